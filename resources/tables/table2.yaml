@@ -1,0 +1,25 @@
+title: "Table 2: statistics of ControBench"
+kind: statistics
+statistic: sizes
+heading: Statistic
+columns: [trump, abortion, religion]
+notes:
+  - The average degree is twice the edges, over users and posts together.
+rows:
+  - id: classes
+    name: Classes
+    published: {trump: [2], abortion: [3], religion: [9]}
+  - id: posts
+    name: Posts
+    published: {trump: [198], abortion: [938], religion: [647]}
+  - id: users
+    name: Users
+    published: {trump: [2067], abortion: [2176], religion: [3127]}
+  - id: edges
+    name: Edges
+    published: {trump: [4975], abortion: [11224], religion: [10326]}
+  - id: avg_degree
+    name: Average degree
+    metric: mean
+    decimals: 2
+    published: {trump: [4.39], abortion: [7.21], religion: [5.47]}

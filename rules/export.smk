@@ -1,0 +1,52 @@
+TEXT_VECTORS = paths.stage.format(
+    topic="{topic}", stage="text_vectors", backbone=plan.backbones.text_encoder
+)
+
+
+rule export_json:
+    input:
+        interactions=paths.interactions,
+        labels=paths.labels,
+    output:
+        f"{paths.results}/graphs/{{topic}}.json",
+    log:
+        f"{paths.logs}/export_json/{{topic}}.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        code=script_code("export_json"),
+    script:
+        "../workflow/scripts/export_json.py"
+
+
+use rule export_json as export_embedded_json with:
+    input:
+        interactions=paths.interactions,
+        labels=paths.labels,
+        vectors=TEXT_VECTORS,
+    output:
+        f"{paths.results}/graphs/{{topic}}.embedded.json",
+    log:
+        f"{paths.logs}/export_embedded_json/{{topic}}.log",
+
+
+rule export_dgl:
+    input:
+        interactions=paths.interactions,
+        labels=paths.labels,
+        task=paths.task.format(topic="{topic}", split="disjoint"),
+        vectors=TEXT_VECTORS,
+    output:
+        f"{paths.results}/graphs/{{topic}}.dgl",
+    log:
+        f"{paths.logs}/export_dgl/{{topic}}.log",
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=15,
+    params:
+        code=script_code("export_dgl"),
+    script:
+        "../workflow/scripts/export_dgl.py"

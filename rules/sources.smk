@@ -1,0 +1,40 @@
+# These run first, so that a missing file or a wrong model name stops the run before long work.
+
+
+rule download:
+    output:
+        paths.source,
+    log:
+        f"{paths.logs}/download/{{source}}.log",
+    wildcard_constraints:
+        source=one_of(sources()),
+    priority: 100
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=20,
+    params:
+        sha256=lambda w: sources()[w.source].sha256,
+        # Taking `input` hides this from Snakemake's change tracking. The file is pinned, so
+        # another mirror or selection is no reason to fetch it again and redo all that follows.
+        settings=lambda w, input: plan.topics.download(w.source),
+    script:
+        "../workflow/scripts/download.py"
+
+
+rule fetch_backbone:
+    input:
+        lambda w: plan.backbones.local_files(w.backbone),
+    output:
+        paths.backbone,
+    log:
+        f"{paths.logs}/fetch_backbone/{{backbone}}.log",
+    priority: 100
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=30,
+    params:
+        settings=lambda w: {"name": plan.backbones.by_slug[w.backbone]},
+    script:
+        "../workflow/scripts/fetch_backbone.py"

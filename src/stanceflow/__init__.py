@@ -1,0 +1,1 @@
+"""Stance detection in online debate, as a Snakemake workflow."""

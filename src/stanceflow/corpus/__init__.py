@@ -1,0 +1,1 @@
+"""Checked tables that every source is converted to, and their statistics."""

@@ -1,0 +1,59 @@
+"""Documents to token ids, and token ids to batches with little padding."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoTokenizer
+
+from stanceflow.encoding.device import BATCH_TOKENS, DEVICE
+from stanceflow.sources.backbones import Backbone
+
+
+class Tokenizer:
+    """A backbone's tokenizer. A user who writes "[SEP]" gets those letters, not a separator."""
+
+    def __init__(self, backbone: Backbone, max_tokens: int) -> None:
+        self.words = AutoTokenizer.from_pretrained(backbone.folder, split_special_tokens=True)
+        positions = AutoConfig.from_pretrained(backbone.folder).max_position_embeddings
+        self.max_tokens = min(max_tokens, positions, self.words.model_max_length)
+
+    def pieces(self, texts: Sequence[str]) -> list[list[int]]:
+        """Each text's first `max_tokens` tokens, with no special ones."""
+        if not texts:
+            return []
+        return self.words(
+            list(texts), add_special_tokens=False, truncation=True, max_length=self.max_tokens
+        )["input_ids"]
+
+    def encode(self, documents: Sequence[Sequence[str]]) -> list[list[int]]:
+        """[CLS] text [SEP] text … [SEP] for each document, cut at the end to `max_tokens`."""
+        pieces = iter(self.pieces([text for document in documents for text in document]))
+        start, separator = self.words.cls_token_id, self.words.sep_token_id
+        encoded = []
+        for document in documents:
+            tokens = [t for piece in islice(pieces, len(document)) for t in (*piece, separator)]
+            encoded.append([start, *tokens[:-1][: self.max_tokens - 2], separator])
+        return encoded
+
+    def pad(self, rows: Sequence[Sequence[int]]) -> dict[str, Tensor]:
+        tensors = [torch.tensor(row) for row in rows]
+        ids = pad_sequence(tensors, batch_first=True, padding_value=self.words.pad_token_id)
+        mask = pad_sequence([torch.ones_like(row) for row in tensors], batch_first=True)
+        return {"input_ids": ids.to(DEVICE), "attention_mask": mask.to(DEVICE)}
+
+
+def by_length(lengths: np.ndarray, max_padding: float = 0.25) -> Iterator[np.ndarray]:
+    """Group positions, longest first, into batches of like length within the token budget."""
+    order = np.argsort(-lengths, kind="stable")
+    start = 0
+    while start < len(order):
+        width = int(lengths[order[start]])
+        batch = order[start : start + max(1, BATCH_TOKENS // width)]
+        padding = np.cumsum(width - lengths[batch])
+        batch = batch[padding <= max_padding * BATCH_TOKENS]
+        yield batch
+        start += len(batch)

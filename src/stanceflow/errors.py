@@ -1,0 +1,16 @@
+"""The error that users can put right themselves."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UserError(Exception):
+    """Shown without a traceback. The message names the cause and what to do."""
+
+
+def unknown(what: str, name: str, valid: Iterable[str]) -> str:
+    """Say that `name` is not a valid `what`, and which valid one is nearest."""
+    choices = sorted(valid)
+    nearest = get_close_matches(name.casefold(), choices, n=1, cutoff=0.5)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return f"Unknown {what} '{name}'.{hint} Valid: {', '.join(choices) or 'none'}."

@@ -1,0 +1,1 @@
+"""The methods, and the trainers that their families share."""

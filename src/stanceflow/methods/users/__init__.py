@@ -1,0 +1,1 @@
+"""Methods that label a user from the interaction graph."""

@@ -1,0 +1,1 @@
+"""From the configuration to the jobs. Read with the Snakefile, so it imports nothing heavy."""

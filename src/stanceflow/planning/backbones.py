@@ -1,0 +1,42 @@
+"""Which pretrained model stands in for which, and the file name of each."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from stanceflow.errors import UserError, unknown
+from stanceflow.planning.config import Config
+from stanceflow.planning.entries import Entry
+
+TEXT_ENCODER = "google-bert/bert-base-uncased"  # A.7.1
+SMOKE = "google/bert_uncased_L-2_H-128_A-2"
+
+
+class Backbones:
+    def __init__(self, config: Config, entries: dict[str, Entry]) -> None:
+        named = {TEXT_ENCODER}
+        for entry in entries.values():
+            named |= {entry.settings.get("backbone"), *entry.search.get("backbone", [])} - {None}
+        # The hub answers to the short form of its older names too.
+        full = {name.rpartition("/")[2]: name for name in named} | {name: name for name in named}
+        self.swaps = dict.fromkeys(named, SMOKE) if config.budget == "smoke" else {}
+        for name, other in config.backbones.items():
+            if name not in full:
+                raise UserError(f"In the configuration: backbones: {unknown('model', name, named)}")
+            self.swaps[full[name]] = str(Path(other).expanduser())
+        self.by_slug = {slug(name): name for name in map(self.swapped, named)}
+        self.text_encoder = slug(self.swapped(TEXT_ENCODER))
+
+    def swapped(self, name: str) -> str:
+        return self.swaps.get(name, name)
+
+    def local_files(self, of_slug: str) -> list[str]:
+        """The files of a model that is a folder, so that replacing them reruns what used it."""
+        folder = Path(self.by_slug[of_slug])
+        return sorted(str(path) for path in folder.glob("*") if path.is_file())
+
+
+def slug(name: str) -> str:
+    if re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name):
+        return name.replace("/", "--")
+    return "folder--" + hashlib.sha256(name.encode()).hexdigest()[:12]

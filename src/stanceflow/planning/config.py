@@ -1,0 +1,64 @@
+"""The configuration. `config/README.md` describes every key."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
+
+from stanceflow.errors import UserError, unknown
+from stanceflow.schema import Names, Numbers, Schema
+
+Budget = Literal["smoke", "standard", "paper"]
+
+
+def _checked_id(name: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name := name.casefold()):
+        raise ValueError("this name becomes a file name, so use only letters, digits, _ and -.")
+    return name
+
+
+Id = Annotated[str, AfterValidator(_checked_id)]
+
+
+class Dataset(Schema):
+    """One of the user's own."""
+
+    graph: str
+    name: str = ""
+    exclude: Names = []
+    min_class_share: float = Field(0.01, ge=0, lt=1)
+    synthetic: bool = False
+
+
+class Config(Schema):
+    budget: Budget = "standard"
+    mirror: str | None = None
+    results: str = "results"
+    cache: str = "cache"
+    topics: Names | None = None
+    methods: Names | None = None
+    seeds: Numbers = Field([42], min_length=1)
+    split_seed: NonNegativeInt = 42
+    backbones: dict[str, str] = {}
+    keep_weights: bool = False
+    datasets: dict[Id, Dataset] = {}
+    method_entries: dict[Id, dict[str, Any]] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_default(cls, given: dict[str, Any]) -> dict[str, Any]:
+        known = cls.model_fields
+        return {key: value for key, value in given.items() if value is not None or key not in known}
+
+
+def select(what: str, names: list[str], valid: Iterable[str], prefix: str) -> list[str]:
+    """The ids that `names` mean, in their order. A name may be bare, or full with `prefix`."""
+    valid = list(valid)
+    if not names:
+        raise UserError(f"In the configuration: `{what}s` is empty. Name one, or remove the key.")
+    chosen = [name.casefold().removeprefix(f"{prefix}/") for name in names]
+    for name in chosen:
+        if name not in valid:
+            raise UserError(f"In the configuration: {what}s: {unknown(what, name, valid)}")
+    return list(dict.fromkeys(chosen))

@@ -1,0 +1,64 @@
+"""A table as declared in `resources/tables`, and as planned for one configuration."""
+
+from functools import cache
+from typing import Literal
+
+import yaml
+
+from stanceflow.locations import RESOURCES
+from stanceflow.schema import Schema
+
+MEASURED = "measured"
+NOT_SELECTED = "not selected"
+
+
+class Row(Schema):
+    id: str
+    name: str = ""  # A method's row takes its name and group from its entry.
+    group: str = ""
+    absent: str = NOT_SELECTED  # The status of this row's cells when no run is planned for it.
+    metric: str = "count"  # Of a statistic.
+    decimals: int = 0  # Of a statistic.
+    published: dict[str, list[float]] = {}  # A column's id: the printed value of each metric.
+
+
+class Column(Schema):
+    id: str
+    name: str
+    selected: bool
+
+
+class Declaration(Schema):
+    title: str
+    kind: Literal["scores", "statistics"]
+    columns: list[str]  # The paper's. Selected topics that it lacks are added.
+    rows: list[Row]  # The paper's. Selected methods, or classes, that it lacks are added.
+    notes: list[str] = []
+    split: str = "disjoint"  # Of scores.
+    metrics: list[str] = []  # Of scores.
+    statistic: str = ""  # The part of a corpus's statistics that holds the rows.
+    heading: str = "Method"
+    stacked: bool = False  # One column's rows under another's, as each has its own.
+
+
+class PlannedTable(Schema):
+    declared: Declaration
+    rows: list[Row]
+    columns: list[Column]
+    notes: list[str]
+    scores: dict[str, dict[str, str]] = {}  # Row, then column: its file of scores.
+    statistics: dict[str, str] = {}  # Column: its file of statistics.
+
+
+@cache
+def declarations() -> dict[str, Declaration]:
+    """By the name of their target. One that is `like` another differs from it in its own keys."""
+    folder = RESOURCES / "tables"
+    raw = {
+        path.relative_to(folder).with_suffix("").as_posix(): yaml.safe_load(path.read_bytes())
+        for path in sorted(folder.rglob("*.yaml"))
+    }
+    return {
+        name: Declaration.parse(raw.get(keys.pop("like", None), {}) | keys, f"the table '{name}'")
+        for name, keys in raw.items()
+    }

@@ -1,0 +1,75 @@
+"""Lay cells out as in the paper, with intervals and printed values beside the measured ones."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from stanceflow.reporting.cells import Cell
+from stanceflow.reporting.declaration import MEASURED, Column, PlannedTable, Row
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Plain text, which each format escapes in its own way."""
+
+    title: str
+    header: list[str]
+    body: list[list[str]]
+    notes: list[str]
+    text_columns: int  # The first so many hold names, and the others numbers.
+
+
+_Cells = dict[tuple[str, str], list[Cell]]
+_Show = Callable[[list[Cell], int], str]
+
+
+def lay_out(table: PlannedTable, rows: list[Row], cells: list[Cell]) -> Grid:
+    """Columns that were not selected are left out; rows stay, with their status."""
+    at: _Cells = defaultdict(list)
+    for cell in cells:
+        at[cell.row, cell.dataset].append(cell)
+    columns = [column for column in table.columns if column.selected]
+    return (_stacked if table.declared.stacked else _wide)(table, rows, columns, at)
+
+
+def _wide(table: PlannedTable, rows: list[Row], columns: list[Column], at: _Cells) -> Grid:
+    scores = table.declared.kind == "scores"
+    header, body = [table.declared.heading], [[row.name] for row in rows]
+    if scores:
+        header.insert(0, "Category")
+        body = [[row.group, row.name] for row in rows]
+    text_columns = len(header)
+    parts: dict[str, _Show] = {"": _values, ", 95% interval": _intervals, ", printed": _printed}
+    for column in columns:
+        for suffix, show in parts.items():
+            shown = [show(at[row.id, column.id], 2 if scores else row.decimals) for row in rows]
+            if any(shown):
+                header.append(column.name + suffix)
+                for line, text in zip(body, shown, strict=True):
+                    line.append(text)
+    return Grid(table.declared.title, header, body, table.notes, text_columns)
+
+
+def _stacked(table: PlannedTable, rows: list[Row], columns: list[Column], at: _Cells) -> Grid:
+    body = [
+        [column.name, row.name, _values(cells, row.decimals), _printed(cells, row.decimals)]
+        for column in columns
+        for row in rows
+        if (cells := at[row.id, column.id])
+    ]
+    header = ["Dataset", table.declared.heading, "Users", "Printed"]
+    return Grid(table.declared.title, header, body, table.notes, 2)
+
+
+def _values(cells: list[Cell], decimals: int) -> str:
+    if cells and cells[0].status != MEASURED:
+        return cells[0].status
+    return " / ".join(f"{cell.value:.{decimals}f}" for cell in cells)
+
+
+def _intervals(cells: list[Cell], decimals: int) -> str:
+    return " / ".join(f"[{c.low:.1f}, {c.high:.1f}]" for c in cells if c.low is not None)
+
+
+def _printed(cells: list[Cell], decimals: int) -> str:
+    return " / ".join(f"{c.published:.{decimals}f}" for c in cells if c.published is not None)

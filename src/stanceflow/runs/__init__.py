@@ -1,0 +1,1 @@
+"""Tuning, fitting and predicting, for any method."""

@@ -1,0 +1,43 @@
+"""Fit a model with the chosen settings, and predict with it."""
+
+import time
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.runs.loading import class_scores, start
+from stanceflow.runs.model_file import Model
+from stanceflow.runs.recipe import Recipe
+from stanceflow.scoring.predictions import predictions_of
+from stanceflow.tasks.task import Task
+
+
+def fit(recipe: Recipe, task: Task, settings: dict[str, Any], seed: int) -> Model:
+    method = start(recipe, settings, seed)
+    started = time.perf_counter()
+    state, backbone = method.fit(task), method.materials.pinned
+    record = {
+        "variant": recipe.variant,
+        "method": recipe.method,
+        "settings": method.settings.model_dump(mode="json"),
+        "seed": seed,
+        "classes": task.classes,
+        "backbone": backbone.name if backbone else None,
+        "revision": backbone.revision if backbone else None,
+        "stanceflow": version("stanceflow"),
+        "fit": {**method.notes, "seconds": round(time.perf_counter() - started, 2)},
+    }
+    return Model(record, state)
+
+
+def predict(
+    recipe: Recipe, task: Task, model: Model, items: np.ndarray
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The predictions, and their run record."""
+    method = start(recipe, model.record["settings"], model.record["seed"])
+    started = time.perf_counter()
+    predictions = predictions_of(task, items, class_scores(method, task, model.state, items))
+    notes = {**method.notes, "seconds": round(time.perf_counter() - started, 2)}
+    return predictions, model.record | {"predict": notes}

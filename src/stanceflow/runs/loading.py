@@ -1,0 +1,65 @@
+"""From a recipe to a method that is ready to run."""
+
+import importlib
+import random
+import sys
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from stanceflow.errors import UserError, unknown
+from stanceflow.fingerprint import locate
+from stanceflow.methods.contract import Materials, Method, Settings
+from stanceflow.runs.recipe import Recipe
+from stanceflow.sources.backbones import Backbone
+from stanceflow.tasks.task import Task
+
+
+def method_class(import_path: str) -> type[Method[Any]]:
+    name, _, attribute = import_path.rpartition(":")
+    file, root = locate(name)
+    if str(root) not in sys.path:
+        sys.path.insert(0, str(root))
+    module = importlib.import_module(file.stem if name.endswith(".py") else name)
+    if module.__file__ is None or not file.samefile(module.__file__):
+        raise UserError(f"{name} has the name of another Python module. Rename the file.")
+    methods = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Method)
+    }
+    if attribute not in methods:
+        raise UserError(f"In {name}: {unknown('method class', attribute, methods)}")
+    return methods[attribute]
+
+
+def checked_settings(recipe: Recipe, settings: dict[str, Any]) -> Settings:
+    schema: type[Settings] = get_type_hints(method_class(recipe.method))["settings"]
+    return schema.parse(settings, f"the settings of '{recipe.variant}'")
+
+
+def start(recipe: Recipe, settings: dict[str, Any], seed: int) -> Method[Any]:
+    """A new method object, with every random generator freshly seeded."""
+    checked, materials = checked_settings(recipe, settings), Materials()
+    if name := settings.get("backbone"):
+        materials = Materials(Backbone.read(recipe.backbones[name]), recipe.stages[name])
+    random.seed(seed)
+    np.random.seed(seed)
+    if torch := sys.modules.get("torch"):  # Only if the method brought it in: it is slow to load.
+        torch.manual_seed(seed)
+        torch.use_deterministic_algorithms(True, warn_only=True)
+        torch.utils.deterministic.fill_uninitialized_memory = False
+    return method_class(recipe.method)(checked, materials, seed)
+
+
+def class_scores(method: Method[Any], task: Task, state: Any, items: np.ndarray) -> np.ndarray:
+    scores, expected = (
+        np.asarray(method.predict(task, state, items)),
+        (len(items), len(task.classes)),
+    )
+    if scores.shape != expected:
+        raise UserError(
+            f"{type(method).__name__}.predict returned the shape {scores.shape}. It must return "
+            f"one row for each item and one column for each class: {expected}."
+        )
+    return scores

@@ -1,0 +1,40 @@
+"""Choose a variant's settings on the validation part."""
+
+import time
+from typing import Any
+
+from stanceflow.job import log, progress
+from stanceflow.runs.loading import checked_settings, class_scores, start
+from stanceflow.runs.recipe import Recipe
+from stanceflow.scoring.validation import validation_score
+from stanceflow.tasks.task import Task
+
+# Not one of the configured seeds, so that adding a seed repeats no search.
+SEARCH_SEED = 42
+
+Trial = dict[str, Any]
+
+
+def run_trial(recipe: Recipe, task: Task, candidate: dict[str, Any]) -> Trial:
+    started = time.perf_counter()
+    method = start(recipe, candidate | recipe.trial_settings, SEARCH_SEED)
+    score = validation_score(task, class_scores(method, task, method.fit(task), task.validation))
+    log.debug("%.2f on validation with %s", score, candidate)
+    seconds = round(time.perf_counter() - started, 2)
+    return {**method.notes, "settings": candidate, "validation": score, "seconds": seconds}
+
+
+def run_search(recipe: Recipe, task: Task) -> list[Trial]:
+    """Try every candidate. A lone one needs no trial."""
+    if len(recipe.candidates) == 1:
+        return []
+    for candidate in recipe.candidates:
+        checked_settings(recipe, candidate | recipe.trial_settings)
+    candidates = progress(recipe.candidates, "Searching", len(recipe.candidates), "trial")
+    return [run_trial(recipe, task, candidate) for candidate in candidates]
+
+
+def choose(recipe: Recipe, trials: list[Trial]) -> dict[str, Any]:
+    """The settings of the best trial, the earliest if tied, beside all the trials."""
+    best = max(trials, key=lambda trial: trial["validation"], default=None)
+    return {"settings": best["settings"] if best else recipe.candidates[0], "trials": trials}

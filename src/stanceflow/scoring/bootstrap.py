@@ -1,0 +1,32 @@
+"""Scores with 95% percentile intervals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from stanceflow.scoring.metrics import METRICS, confusion
+
+RESAMPLES = 2000
+SEED = 0
+
+
+def with_intervals(
+    truth: np.ndarray, runs: Sequence[np.ndarray], units: np.ndarray, classes: int
+) -> dict[str, dict[str, float]]:
+    """Each metric's mean over `runs`, and its interval when whole `units` are resampled."""
+
+    def measure(weights: np.ndarray | None) -> list[float]:
+        counts = [confusion(truth, predicted, classes, weights) for predicted in runs]
+        return [sum(map(metric, counts)) / len(runs) for metric in METRICS.values()]
+
+    names, unit_of = np.unique(units, return_inverse=True)
+    random, count = np.random.default_rng(SEED), len(names)
+    resampled = [
+        measure(np.bincount(random.integers(count, size=count), minlength=count)[unit_of])
+        for _ in range(RESAMPLES)
+    ]
+    lows, highs = np.percentile(resampled, [2.5, 97.5], axis=0).tolist()
+    return {
+        name: {"value": value, "low": low, "high": high}
+        for name, value, low, high in zip(METRICS, measure(None), lows, highs, strict=True)
+    }

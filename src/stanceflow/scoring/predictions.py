@@ -1,0 +1,24 @@
+"""A predictions file: id, label, and a `score:CLASS` column for each class."""
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.files import StrPath
+from stanceflow.scoring.metrics import decide
+from stanceflow.tasks.task import Task
+
+_SCORE = "score:"
+
+
+def predictions_of(task: Task, items: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
+    """The label is missing where the method made no prediction."""
+    labels = pd.Categorical.from_codes(decide(scores), task.classes).astype("str")
+    columns = {_SCORE + name: scores[:, n].astype(float) for n, name in enumerate(task.classes)}
+    return pd.DataFrame({"id": task.ids[items], "label": labels, **columns})
+
+
+def read_predictions(path: StrPath) -> tuple[pd.Series, list[str]]:
+    """Predicted labels by id, and the task's classes."""
+    frame = pd.read_parquet(path)
+    classes = [name.removeprefix(_SCORE) for name in frame if name.startswith(_SCORE)]
+    return frame.set_index("id").label, classes

@@ -1,0 +1,1 @@
+"""What comes from outside: released data files and pretrained models."""

@@ -1,0 +1,47 @@
+"""What every kind of task has."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from stanceflow.corpus.tables import read_table
+from stanceflow.files import StrPath
+
+HIDDEN = -1
+PARTS = ("train", "validation", "test", "sample")
+MEMBERSHIP = pa.schema(
+    [("id", pa.string()), ("label", pa.string()), *((part, pa.bool_()) for part in PARTS)]
+)
+
+
+@dataclass(frozen=True)
+class Task:
+    """The items to label, and the labels that a method may learn from.
+
+    `labels` holds a position in `classes` for each train and validation item, and HIDDEN for every
+    other. The four parts are arrays of item numbers; `sample` is a part of `test`.
+    """
+
+    ids: np.ndarray
+    classes: list[str]
+    labels: np.ndarray
+    train: np.ndarray
+    validation: np.ndarray
+    test: np.ndarray
+    sample: np.ndarray
+
+    @classmethod
+    def from_membership(cls, membership: pd.DataFrame) -> "Task":
+        labels = pd.Categorical(membership.label)
+        return cls(
+            membership.id.to_numpy(),
+            list(labels.categories),
+            labels.codes.astype(np.int64),
+            *(np.flatnonzero(membership[part]) for part in PARTS),
+        )
+
+
+def read_membership(path: StrPath) -> pd.DataFrame:
+    return read_table(path, MEMBERSHIP)

@@ -1,0 +1,10 @@
+from stanceflow.corpus.users import UserCorpus
+from stanceflow.encoding.dgl_file import write_dgl
+from stanceflow.encoding.vectors import Vectors
+from stanceflow.job import job
+from stanceflow.tasks.task import read_membership
+
+with job() as rule:
+    corpus = UserCorpus.read(rule.input.interactions, rule.input.labels)
+    membership, vectors = read_membership(rule.input.task), Vectors.read(rule.input.vectors)
+    write_dgl(rule.output[0], corpus, membership, vectors)

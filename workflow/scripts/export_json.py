@@ -1,0 +1,9 @@
+from stanceflow.corpus.users import UserCorpus
+from stanceflow.encoding.json_file import write_graph
+from stanceflow.encoding.vectors import Vectors
+from stanceflow.job import job
+
+with job() as rule:
+    corpus = UserCorpus.read(rule.input.interactions, rule.input.labels)
+    vectors = Vectors.read(path) if (path := rule.input.get("vectors")) else None
+    write_graph(rule.output[0], corpus, vectors)

@@ -1,0 +1,10 @@
+from stanceflow.files import read_json
+from stanceflow.job import job
+from stanceflow.runs.fitting import fit
+from stanceflow.runs.recipe import Recipe
+from stanceflow.tasks.users import UserTask
+
+with job() as rule:
+    task = UserTask.read(rule.input.interactions, rule.input.task)
+    settings, seed = read_json(rule.input.tuned)["settings"], int(rule.wildcards.seed)
+    fit(Recipe(**rule.params.settings), task, settings, seed).write(rule.output[0])

@@ -1,0 +1,9 @@
+from stanceflow.corpus.tables import read_table
+from stanceflow.files import write_json
+from stanceflow.job import job
+from stanceflow.scoring.score import score
+from stanceflow.tasks.answers import ANSWERS
+
+with job() as rule:
+    answers = read_table(rule.input.answers, ANSWERS)
+    write_json(rule.output[0], score(answers, rule.input.predictions, rule.input.records))

@@ -1,0 +1,14 @@
+from stanceflow.corpus.tables import write_table
+from stanceflow.corpus.users import UserCorpus
+from stanceflow.job import job
+from stanceflow.tasks.answers import ANSWERS, separate
+from stanceflow.tasks.splits import split_users
+from stanceflow.tasks.task import MEMBERSHIP
+
+with job() as rule:
+    corpus = UserCorpus.read(rule.input.interactions, rule.input.labels)
+    parts = split_users(corpus, rule.wildcards.split, **rule.params.settings)
+    users = corpus.interactions.users
+    membership, answers = separate(users.assign(label=corpus.labels, unit=users.id), parts)
+    write_table(rule.output.task, membership, MEMBERSHIP)
+    write_table(rule.output.answers, answers, ANSWERS)

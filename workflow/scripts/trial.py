@@ -1,0 +1,11 @@
+from stanceflow.files import write_json
+from stanceflow.job import job
+from stanceflow.runs.recipe import Recipe
+from stanceflow.runs.search import run_trial
+from stanceflow.tasks.users import UserTask
+
+with job() as rule:
+    recipe = Recipe(**rule.params.settings)
+    task = UserTask.read(rule.input.interactions, rule.input.task)
+    candidate = recipe.candidates[int(rule.wildcards.trial)]
+    write_json(rule.output[0], run_trial(recipe, task, candidate))
