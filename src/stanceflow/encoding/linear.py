@@ -18,7 +18,8 @@ _WORTH_CONVERTING = (
 class _Linear(nn.Linear):
     def forward(self, input: Tensor) -> Tensor:
         large = self.out_features >= 64 and input.numel() * self.out_features >= _WORTH_CONVERTING
-        if large and input.is_cpu and input.dtype == torch.float32:
+        float32 = input.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+        if large and input.is_cpu and float32:
             rows = input.reshape(-1, self.in_features).contiguous().to_mkldnn()
             return super().forward(rows).to_dense().view(*input.shape[:-1], -1)
         return super().forward(input)

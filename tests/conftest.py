@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("DGLBACKEND", "pytorch")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    """The folder of real data files, which cannot ship with the project."""
+    if not os.environ.get("STANCEFLOW_MIRROR"):
+        pytest.skip("needs real data: make test MIRROR=folder")
+    return Path(os.environ["STANCEFLOW_MIRROR"]).resolve(strict=True)
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder():
+    from stanceflow.planning.backbones import SMOKE
+    from stanceflow.sources.backbones import pin
+
+    return pin(SMOKE)

@@ -1,0 +1,1 @@
+"""Made-up data, loopback servers and a scratch project, for the tests."""

@@ -1,0 +1,53 @@
+import hashlib
+
+import pytest
+from support.server import serve
+
+from stanceflow.errors import UserError
+from stanceflow.sources.backbones import pin
+from stanceflow.sources.catalogue import Source
+from stanceflow.sources.download import fetch
+
+CONTENT = b'{"nodes": []}'
+
+
+def source(url):
+    return Source("topic/graph.json", hashlib.sha256(CONTENT).hexdigest(), f"{url}/graph.json")
+
+
+def test_the_mirror_comes_first_and_is_checked(tmp_path):
+    asked, to, mirror = [], tmp_path / "got.json", tmp_path / "mirror"
+    with serve(lambda request: asked.append(request.path) or (200, CONTENT, {})) as url:
+        fetch(source(url), to, mirror, "")
+        assert (to.read_bytes(), asked) == (CONTENT, ["/graph.json"])
+        to.unlink()
+        (mirror / "topic").mkdir(parents=True)
+        (mirror / "topic/graph.json").write_bytes(CONTENT)
+        fetch(source(url), to, mirror, "")
+        assert (to.read_bytes(), len(asked)) == (CONTENT, 1)
+        (mirror / "topic/graph.json").write_bytes(CONTENT[:-1])
+        with pytest.raises(UserError, match="is not the pinned file"):
+            fetch(source(url), to, mirror, "")
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [((404, b"", {}), "HTTP 404"), ((200, b"{}", {}), "wrong checksum"), (None, "connection")],
+)
+def test_a_failed_download_says_what_to_put_where(tmp_path, reply, cause):
+    with serve(lambda _: reply) as url, pytest.raises(UserError) as error:
+        fetch(source(url), tmp_path / "got.json", tmp_path / "mirror", "Or select others.")
+    for expected in (cause, url, str(tmp_path / "mirror/topic/graph.json"), "Or select others."):
+        assert expected in str(error.value)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_model_folder_is_pinned_by_its_content(tmp_path):
+    with pytest.raises(UserError, match=r"no config\.json"):
+        pin(str(tmp_path))
+    (tmp_path / "config.json").write_text("{}")
+    before = pin(str(tmp_path))
+    (tmp_path / "model.safetensors").write_text("other weights")
+    assert pin(str(tmp_path)).revision != before.revision
+    with pytest.raises(UserError, match="Could not fetch the model"):
+        pin(str(tmp_path / "no such folder"))

@@ -1,0 +1,81 @@
+import copy
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoModel, AutoTokenizer
+
+from stanceflow.encoding.cache import embed
+from stanceflow.encoding.device import BATCH_TOKENS
+from stanceflow.encoding.encoder import Encoder
+from stanceflow.encoding.linear import use_onednn
+from stanceflow.encoding.tokens import Tokenizer, by_length
+
+TEXTS = ["", "tea", "a much longer text about coffee " * 3, "word " * 400]
+
+
+@pytest.mark.parametrize("pooling", ["mean", "pooler"])
+def test_vectors_equal_those_of_each_text_encoded_alone(tiny_encoder, tmp_path, pooling):
+    vectors = embed([(text,) for text in TEXTS], tiny_encoder, pooling, 256, tmp_path)
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder.folder)
+    model = AutoModel.from_pretrained(tiny_encoder.folder)
+    for text in TEXTS:
+        output = model(**tokenizer(text, truncation=True, max_length=256, return_tensors="pt"))
+        expected = output.pooler_output if pooling == "pooler" else output.last_hidden_state.mean(1)
+        np.testing.assert_allclose(vectors.of([text]), expected.detach(), atol=1e-4)
+
+
+def test_documents_are_joined_by_separators_that_no_text_can_forge(tiny_encoder):
+    tokenizer = Tokenizer(tiny_encoder, 8)
+    rows = tokenizer.encode([("tea", "milk"), (), ("[SEP]",), ("a b c d", "e f g")])
+    assert [" ".join(tokenizer.words.convert_ids_to_tokens(row)) for row in rows] == [
+        "[CLS] tea [SEP] milk [SEP]",
+        "[CLS] [SEP]",
+        "[CLS] [ sep ] [SEP]",
+        "[CLS] a b c d [SEP] e [SEP]",
+    ]
+
+
+def test_an_interrupted_run_embeds_only_what_is_left(tiny_encoder, tmp_path, monkeypatch):
+    documents = [(f"{n} " + "word " * 300,) for n in range(3 * BATCH_TOKENS // 256)]
+    whole = embed(documents, tiny_encoder, "mean", 256, tmp_path / "whole")
+    encode, batches = Encoder._vectors, []
+
+    def second_batch_fails(self, tokens):
+        batches.append(len(tokens))
+        if len(batches) == 2:
+            raise KeyboardInterrupt
+        return encode(self, tokens)
+
+    monkeypatch.setattr(Encoder, "_vectors", second_batch_fails)
+    with pytest.raises(KeyboardInterrupt):
+        embed(documents, tiny_encoder, "mean", 256, tmp_path / "cache")
+    resumed = embed(documents, tiny_encoder, "mean", 256, tmp_path / "cache")
+    assert sum(batches) - batches[1] == len(documents)
+    np.testing.assert_array_equal(resumed.of(documents), whole.of(documents))
+    shorter = embed(documents, tiny_encoder, "mean", 16, tmp_path / "cache")
+    assert not np.allclose(shorter.of(documents), whole.of(documents))
+
+
+@given(st.lists(st.integers(2, 512), max_size=200))
+def test_batches_hold_every_text_once_within_the_budget(lengths):
+    lengths = np.array(lengths, dtype=int)
+    batches = list(by_length(lengths))
+    assert sorted(position for batch in batches for position in batch) == list(range(len(lengths)))
+    assert all(len(batch) * lengths[batch].max() <= BATCH_TOKENS for batch in batches)
+
+
+def test_onednn_changes_neither_outputs_nor_gradients():
+    torch.manual_seed(0)
+    plain = torch.nn.Linear(256, 128)
+    fast, results = copy.deepcopy(plain), []
+    use_onednn(fast)
+    inputs = torch.randn(4, 300, 256, requires_grad=True)
+    for layer in (plain, fast):
+        output = layer(inputs)
+        results.append(
+            [output, *torch.autograd.grad(output.sin().sum(), [inputs, *layer.parameters()])]
+        )
+    torch.testing.assert_close(*results, atol=1e-3, rtol=1e-4)

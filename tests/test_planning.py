@@ -1,0 +1,81 @@
+import subprocess
+import sys
+
+import pytest
+
+from stanceflow.errors import UserError
+from stanceflow.locations import WORKFLOW
+from stanceflow.planning.config import Config, Dataset
+from stanceflow.planning.plan import Plan
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"topcs": ["trump"]}, "Unknown key 'topcs'. Did you mean 'topics'"),
+        ({"topics": ["trmp"]}, "Did you mean 'trump'"),
+        ({"methods": ["hann"]}, "Did you mean 'han'"),
+        ({"methods": []}, "`methods` is empty"),
+        ({"budget": "standart"}, "budget: .*'standard'"),
+        ({"backbones": {"bert-base-uncase": "x"}}, "Did you mean 'google-bert/bert-base-uncased'"),
+        ({"datasets": {"mine": {"grahp": "g.json"}}}, "datasets.mine: .*Did you mean 'graph'"),
+        ({"datasets": {"mine": {"graph": "absent.json"}}}, "there is no file absent.json"),
+        ({"datasets": {"trump": {"graph": "g.json"}}}, "'trump' is taken"),
+        ({"datasets": {"../up": {"graph": "g.json"}}}, "only letters, digits"),
+        ({"method_entries": {"mine": {"method": "absent.py:Mine"}}}, "'absent.py' was not found"),
+        ({"method_entries": {"mine": {"variant_of": "rgnc"}}}, "Did you mean 'rgcn'"),
+    ],
+)
+def test_a_mistake_is_named_before_any_job(config, message):
+    with pytest.raises(UserError, match=message):
+        Plan(config)
+
+
+def test_names_and_numbers_may_be_typed_loosely():
+    plan = Plan(
+        {
+            "topics": "ControBench/Trump",
+            "methods": "users/bert, HAN",
+            "seeds": ["1", 2],
+            "datasets": None,
+        }
+    )
+    assert (plan.topics.selected, plan.methods, plan.seeds) == (["trump"], ["bert", "han"], [1, 2])
+
+
+def test_budgets_search_as_the_paper_does():
+    standard, paper = Plan({}).variants, Plan({"budget": "paper"}).variants
+    assert len({repr(settings) for settings in standard["han"].candidates}) == 15
+    assert (len(standard["bert"].candidates), len(standard["bert"].trial_jobs)) == (1, 0)
+    assert len(paper["bert"].trial_jobs) == 4 * 2 * 3 * 2 * 2
+    assert len(paper["sentence_bert"].candidates) == 3 * 5 * 3 * 3 * 2
+    assert paper["han"].candidates == standard["han"].candidates
+
+
+def test_a_variant_fixes_a_setting_and_a_swap_shows_in_the_name():
+    entries = {"wide": {"variant_of": "rgcn", "settings": {"hidden": 512}}}
+    plan = Plan({"method_entries": entries, "backbones": {"bert-base-uncased": "org/small"}})
+    assert {(s["hidden"], s["backbone"]) for s in plan.variants["wide"].candidates} == {
+        (512, "org/small")
+    }
+    names = {row.id: row.name for row in plan.table("table3").rows}
+    assert (names["wide"], names["roberta"]) == ("wide (with small)", "RoBERTa")
+
+
+def test_a_failed_download_would_name_the_topics_that_are_present(tmp_path):
+    (tmp_path / "controbench").mkdir()
+    (tmp_path / "controbench/graph_data_trump.json").touch()
+    topics = Plan({"mirror": str(tmp_path), "results": str(tmp_path / "results")}).topics
+    assert "topics=[trump]" in topics.download("controbench/graph_data_religion.json")["without"]
+
+
+def test_planning_loads_no_heavy_library():
+    code = "from stanceflow.planning.plan import *; import sys; Plan({}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"torch", "dgl", "transformers", "sklearn"} & set(loaded)
+
+
+def test_the_manual_describes_every_key():
+    manual = (WORKFLOW / "config/README.md").read_text(encoding="utf-8")
+    keys = [key for schema in (Config, Dataset) for key in schema.model_fields]
+    assert [key for key in keys if f"`{key}`" not in manual] == []

@@ -1,0 +1,161 @@
+"""The whole workflow through Snakemake, on a user's own graph and with a user's own method."""
+
+import json
+import os
+import re
+from contextlib import contextmanager
+
+import dgl
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import f1_score
+from support.graphs import save, small_graph
+from support.project import Project
+
+from stanceflow.locations import WORKFLOW
+
+TABLES = ["results/table3.csv", "results/table2.csv", "results/table4.csv", "results/figure4.png"]
+EXPORTS = ["results/graphs/mine.embedded.json", "results/graphs/mine.dgl"]
+RUNS = "runs/users/mine/disjoint"
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    save(small_graph(), folder)
+    page = (WORKFLOW / "docs/methods.md").read_text(encoding="utf-8")
+    (folder / "wordy.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
+    project = Project(
+        folder,
+        budget="smoke",
+        mirror="mirror",
+        datasets={"mine": {"graph": "graph.json"}},
+        topics=["mine"],
+        methods=["wordy", "rgcn", "bert"],
+        method_entries={
+            "wordy": {"method": "wordy.py:Wordy", "search": {"c": [0.1, 1]}, "trial_jobs": True}
+        },
+    )
+    project.run(*TABLES, *EXPORTS)
+    return project
+
+
+@contextmanager
+def edited(path):
+    original, times = path.read_bytes(), path.stat()
+    path.write_bytes(original + b"\nEDITED = True\n")
+    yield
+    path.write_bytes(original)
+    os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+
+
+def test_cells_hold_the_score_of_the_stored_predictions(project):
+    answers = pd.read_parquet(project.results / "answers/users/mine/disjoint.parquet")
+    for method in ("wordy", "rgcn", "bert"):
+        predictions = pd.read_parquet(project.results / RUNS / method / "seed42/test.parquet")
+        cell = project.cells("table3")[method, "mine", "macro_f1"]
+        expected = 100 * f1_score(answers.label, predictions.label, average="macro")
+        assert float(cell["low"]) <= float(cell["value"]) == pytest.approx(expected)
+        assert (cell["n"], cell["seeds"], cell["status"]) == ("12", "42", "measured")
+    assert cell["backbone"] == "google/bert_uncased_L-2_H-128_A-2"
+
+
+def test_a_cell_that_was_not_run_says_why_and_has_no_value(project):
+    cells = project.cells("table3")
+    absent = [("han", "mine"), ("kimi_k2", "mine"), ("rgcn", "trump")]
+    found = [cells[*cell, "macro_f1"] for cell in absent]
+    assert [(c["status"], c["value"], c["published"]) for c in found] == [
+        ("not selected", "", ""),
+        ("no LLM configured", "", ""),
+        ("not selected", "", "88.29"),
+    ]
+
+
+def test_every_form_of_a_smoke_table_says_so(project):
+    for form in ("csv", "md", "tex"):
+        assert "smoke run" in (project.results / f"table3.{form}").read_text()
+
+
+def test_statistics_and_figure(project):
+    assert project.cells("table2")["edges", "mine", "count"]["value"] == "108"
+    assert [(row["Class"], row["Users"]) for row in project.rows("table4.csv")] == [
+        ("Tea", "30"),
+        ("Coffee", "30"),
+    ]
+    assert [row["posts"] for row in project.rows("figure4.csv")] == ["2"] * 4
+
+
+def test_the_exports_agree(project):
+    exported = json.loads((project.results / "graphs/mine.embedded.json").read_text())
+    (graph,), _ = dgl.load_graphs(str(project.results / "graphs/mine.dgl"))
+    replies = [edge for edge in exported["edges"] if edge["type"] == "user_comment_user"]
+    for key, feature in {"embedding": "feat", "reply_embedding": "reply_feat"}.items():
+        stored = graph.edges["user_comment_user"].data[feature]
+        np.testing.assert_allclose([edge[key] for edge in replies], stored, atol=1e-7)
+    _, repliers = graph.edges(etype="user_comment_user")
+    assert [f"u{n}" for n in repliers.tolist()] == [edge["target"] for edge in replies]
+    assert graph.nodes["post"].data["feat"].shape == (8, 256)
+    assert graph.nodes["user"].data["test_mask"].sum() == 12
+
+
+def test_only_large_weights_are_deleted(project):
+    kept = (project.results / RUNS).glob("*/seed42/model.safetensors")
+    assert sorted(path.parts[-3] for path in kept) == ["rgcn", "wordy"]
+
+
+def test_a_second_run_does_nothing_even_with_another_mirror_and_cache(project):
+    assert project.pending(*TABLES, *EXPORTS, "--config", "mirror=other", "cache=other") == set()
+
+
+@pytest.mark.parametrize(
+    ("file", "method"),
+    [("src/stanceflow/methods/users/gnn/rgcn.py", "rgcn"), ("wordy.py", "wordy")],
+)
+def test_editing_a_method_reruns_it_and_the_table_alone(project, file, method):
+    with edited(project.folder / file):
+        jobs = project.pending(*TABLES, *EXPORTS)
+    assert {job for job in jobs if method not in job} == {("table", "table3")}
+    assert {job[0] for job in jobs} - {"trial"} == {"tune", "fit", "predict", "score", "table"}
+
+
+def test_editing_an_unused_method_reruns_nothing(project):
+    with edited(project.folder / "src/stanceflow/methods/users/gnn/han.py"):
+        assert project.pending(*TABLES) == set()
+
+
+def test_another_seed_repeats_no_search(project):
+    jobs = project.pending(*TABLES, "--config", "seeds=[42,7]")
+    assert {job[0] for job in jobs} == {"fit", "fit_large", "predict", "score", "table"}
+
+
+def test_no_method_is_handed_labels_or_answers(project):
+    output = project.run("results/table3.csv", "--forceall", "--dry-run")
+    inputs = re.findall(r"rule (?:trial|tune|fit|fit_large|predict|embed):\n +input: (.*)", output)
+    assert len(inputs) == 12
+    assert not [line for line in inputs if re.search(r"labels|answers|graph\.json", line)]
+
+
+def test_a_second_process_gives_the_same_predictions(project):
+    path = project.results / RUNS / "rgcn/seed42/test.parquet"
+    first = pd.read_parquet(path)
+    path.unlink()
+    path.with_name("model.safetensors").unlink()
+    project.run(str(path.relative_to(project.folder)))
+    pd.testing.assert_frame_equal(pd.read_parquet(path), first, check_exact=True)
+    project.run(*TABLES)
+
+
+def test_mistakes_reach_the_console_without_a_traceback(tmp_path):
+    save(
+        small_graph() | {"edges": [{"source": "u1", "target": "p9", "type": "user_comment_post"}]},
+        tmp_path,
+    )
+    project = Project(
+        tmp_path, mirror="mirror", datasets={"mine": {"graph": "graph.json"}}, topics=["mine"]
+    )
+    bad_edge = project.run("results/table2.csv", fails=True)
+    assert bad_edge.count("graph.json, edge 1: its target 'p9' is not a node") == 1
+    misspelt = project.run("results/table2.csv", "--config", "topic=mine", fails=True)
+    assert "Did you mean 'topics'?" in misspelt
+    assert not re.search(r'Traceback|\n +File "', bad_edge + misspelt)
