@@ -4,6 +4,8 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
+from stanceflow.locations import RESOURCES
+from stanceflow.planning import analyses
 from stanceflow.planning.plan import load_plan, one_of, script_code
 from stanceflow.planning.tables import table_inputs
 from stanceflow.reporting.declaration import declarations
@@ -24,12 +26,14 @@ wildcard_constraints:
     variant=one_of(plan.variants),
     backbone=one_of(plan.backbones.by_slug),
     split="disjoint|overlap",
-    part="validation|test",
+    part="validation|test|sample",
     seed=r"\d+",
     trial=r"\d+",
 
 
 include: "rules/sources.smk"
+include: "rules/collection.smk"
+include: "rules/labelling.smk"
 include: "rules/corpus.smk"
 include: "rules/tasks.smk"
 include: "rules/encoding.smk"
@@ -37,10 +41,16 @@ include: "rules/export.smk"
 include: "rules/runs.smk"
 include: "rules/scoring.smk"
 include: "rules/reporting.smk"
+include: "rules/analysis.smk"
+include: "rules/removal.smk"
 
 
 rule all:
     default_target: True
     input:
         expand(rules.table.output.csv, table=declarations()),
+        expand(rules.flair_table.output.csv, table=FLAIR_TABLES),
+        expand(rules.data_card.output.card, topic=plan.topics.built),
         rules.figure4.output,
+        rules.figure5.output,
+        rules.cases.output if analyses.compared_pairs(plan) else [],

@@ -1,22 +1,52 @@
 rule corpus:
     input:
-        graph=lambda w: plan.topics[w.topic].graph,
+        graph=lambda w: plan.topics[w.topic].file("graph"),
     output:
         interactions=directory(paths.interactions),
         labels=paths.labels,
         dropped=paths.dropped,
     log:
         f"{paths.logs}/corpus/{{topic}}.log",
+    wildcard_constraints:
+        topic=one_of(plan.topics.from_files),
     priority: 90
     threads: 1
     resources:
         mem_mb=lambda w, input: 1000 + 10 * int(input.size_mb),
         runtime=15,
     params:
-        settings=lambda w: plan.topics[w.topic].selection,
+        settings=lambda w: plan.topics[w.topic].selection | {"expect": plan.topics[w.topic].expect},
         code=script_code("corpus"),
     script:
         "../workflow/scripts/corpus.py"
+
+
+rule reddit_corpus:
+    input:
+        threads=paths.threads,
+        users=paths.user_labels,
+    output:
+        interactions=directory(paths.interactions),
+        labels=paths.labels,
+        dropped=paths.dropped,
+    log:
+        f"{paths.logs}/reddit_corpus/{{topic}}.log",
+    wildcard_constraints:
+        topic=one_of(plan.topics.from_reddit),
+    priority: 90
+    threads: 1
+    resources:
+        mem_mb=thread_memory,
+        runtime=30,
+    params:
+        settings=lambda w: {
+            "hops": dataset(w).hops,
+            "where": plan.topics[w.topic].where,
+            **plan.topics[w.topic].selection,
+        },
+        code=script_code("reddit_corpus"),
+    script:
+        "../workflow/scripts/reddit_corpus.py"
 
 
 rule describe:

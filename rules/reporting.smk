@@ -38,3 +38,54 @@ rule figure4:
         code=script_code("figure4"),
     script:
         "../workflow/scripts/figure4.py"
+
+
+FLAIR_TABLES = {"table6": "trump", "table7": "abortion", "table8": "religion"}
+
+
+rule flair_table:
+    input:
+        lambda w: plan.topics[FLAIR_TABLES[w.table]].file("flairs"),
+    output:
+        csv=f"{paths.results}/{{table}}.csv",
+        markdown=f"{paths.results}/{{table}}.md",
+        latex=f"{paths.results}/{{table}}.tex",
+    log:
+        f"{paths.logs}/flair_table/{{table}}.log",
+    wildcard_constraints:
+        table=one_of(FLAIR_TABLES),
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        settings=lambda w: {"name": plan.topics[FLAIR_TABLES[w.table]].name},
+        code=script_code("flair_table"),
+    script:
+        "../workflow/scripts/flair_table.py"
+
+
+rule data_card:
+    input:
+        interactions=paths.interactions,
+        labels=paths.labels,
+        users=paths.user_labels,
+        account=paths.dropped,
+        statistics=paths.statistics,
+    output:
+        card=f"{paths.card}.md",
+        data=f"{paths.card}.json",
+        audit=f"{paths.card}.audit.csv",
+    log:
+        f"{paths.logs}/data_card/{{topic}}.log",
+    wildcard_constraints:
+        topic=one_of(plan.topics.from_reddit),
+    threads: 1
+    resources:
+        mem_mb=thread_memory,
+        runtime=15,
+    params:
+        settings=lambda w: {"name": plan.topics[w.topic].name},
+        code=script_code("data_card"),
+    script:
+        "../workflow/scripts/data_card.py"

@@ -2,11 +2,16 @@
 
 
 def method_inputs(w):
-    return plan.variants[w.variant].inputs(w.topic, w.split)
+    return plan.variants[w.variant].inputs(plan.topics[w.topic], w.split)
 
 
 def recipe(w):
-    return plan.variants[w.variant].recipe(w.topic).model_dump()
+    return plan.variants[w.variant].recipe(plan.topics[w.topic]).model_dump()
+
+
+def access(w, input):
+    """Taking `input` hides this from Snakemake's change tracking, so a new cap reruns nothing."""
+    return plan.variants[w.variant].access(w.topic)
 
 
 def method_code(script):
@@ -30,6 +35,7 @@ rule trial:
         runtime=asked("runtime"),
     params:
         settings=recipe,
+        access=access,
         code=method_code("trial"),
     script:
         "../workflow/scripts/trial.py"
@@ -49,6 +55,7 @@ rule tune:
         runtime=asked("runtime"),
     params:
         settings=recipe,
+        access=access,
         code=method_code("tune"),
     script:
         "../workflow/scripts/tune.py"
@@ -70,6 +77,7 @@ rule fit:
         runtime=asked("runtime"),
     params:
         settings=recipe,
+        access=access,
         code=method_code("fit"),
     script:
         "../workflow/scripts/fit.py"
@@ -97,6 +105,7 @@ rule predict:
         runtime=asked("runtime"),
     params:
         settings=recipe,
+        access=access,
         code=method_code("predict"),
     script:
         "../workflow/scripts/predict.py"

@@ -1,12 +1,16 @@
+def run_outputs(pattern):
+    return lambda w: plan.variants[w.variant].outputs(pattern, w.topic, w.split, plan.seeds)
+
+
 rule score:
     input:
         answers=paths.answers,
-        predictions=expand(paths.predictions, seed=plan.seeds, part="test", allow_missing=True),
-        records=expand(paths.record, seed=plan.seeds, part="test", allow_missing=True),
+        predictions=run_outputs(paths.predictions),
+        records=run_outputs(paths.record),
     output:
         paths.scores,
     log:
-        f"{paths.logs}/score/{{topic}}.{{split}}.{{variant}}.log",
+        f"{paths.logs}/score/{{topic}}.{{split}}.{{variant}}.{{part}}.log",
     threads: 1
     resources:
         mem_mb=1000,

@@ -13,7 +13,7 @@ rule task:
         mem_mb=2000,
         runtime=10,
     params:
-        settings=lambda w: {"seed": plan.config.split_seed, "where": plan.topics[w.topic].graph},
+        settings=lambda w: {"seed": plan.config.split_seed, "where": plan.topics[w.topic].where},
         code=script_code("task"),
     script:
         "../workflow/scripts/task.py"

@@ -167,3 +167,31 @@ sentence_bert:
       - sentence-transformers/all-MiniLM-L6-v2
       - sentence-transformers/all-mpnet-base-v2
       - sentence-transformers/all-MiniLM-L12-v2
+
+# An entry with `prompts` gives one row for each endpoint under `llms`.
+llm_prompt:
+  name: "{llm}"
+  row: "{llm}"
+  group: LLMs
+  method: stanceflow.methods.users.llm_prompt:LlmPrompt
+  runtime: 240
+  prompts:
+    profile: stanceflow:prompts/users/profile.jinja
+    choices: stanceflow:prompts/users/choices.jinja
+    classify: stanceflow:prompts/users/classify.jinja
+
+cola:
+  name: COLA ({llm})
+  printed_for: gpt_4o_mini
+  group: Baselines
+  citation: Lan et al. (2024)
+  method: stanceflow.methods.users.cola:Cola
+  settings: {temperature: 0.3}
+  runtime: 480
+  prompts:
+    profile: stanceflow:prompts/users/profile.jinja
+    choices: stanceflow:prompts/users/choices.jinja
+    expert: stanceflow:prompts/users/expert.jinja
+    analyses: stanceflow:prompts/users/analyses.jinja
+    advocate: stanceflow:prompts/users/advocate.jinja
+    judge: stanceflow:prompts/users/judge.jinja

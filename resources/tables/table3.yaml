@@ -8,6 +8,9 @@ notes:
   - >-
     The printed values were scored on test users of whom many are also train or validation users,
     so they are not comparable with these. Table 3 (overlap) repeats that split.
+  - >-
+    COLA and the LLMs are scored on a sample of at most 200 test users, as is every row of Table 3
+    (sample). A row that says "no LLM configured" was not run.
 rows:
   - id: majority
   - id: activity

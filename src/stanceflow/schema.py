@@ -36,12 +36,12 @@ class Schema(BaseModel):
             raise UserError(f"In {where}: {message}") from None
 
 
-def _as_list(given: Any) -> Any:
+def as_list(given: Any) -> Any:
     if isinstance(given, str):
         return [item.strip() for item in given.split(",") if item.strip()]
     return [given] if isinstance(given, int) else given
 
 
 # `--config topics=trump,abortion` and `seeds: 1` mean lists too.
-Names = Annotated[list[str], BeforeValidator(_as_list)]
-Numbers = Annotated[list[int], BeforeValidator(_as_list)]
+Names = Annotated[list[str], BeforeValidator(as_list)]
+Numbers = Annotated[list[int], BeforeValidator(as_list)]

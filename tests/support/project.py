@@ -56,7 +56,7 @@ class Project:
     def pending(self, *arguments):
         """The jobs that a run would start: each one's rule, then its wildcards' values."""
         jobs = set()
-        for block in self.run(*arguments, "--dry-run").split("\n\n"):
+        for block in self.run(*arguments, "--dry-run").split("\n["):
             if rule := re.search(r"^(?:local)?rule (\w+):", block, re.M):
                 wildcards = re.search(r"^ +wildcards: (.*)", block, re.M)
                 jobs.add((rule[1], *re.findall(r"=([^,]+)", wildcards[1] if wildcards else "")))

@@ -11,6 +11,6 @@ with job() as rule:
     settings, path = rule.params.settings, rule.input.graph
     whole = read_graph(Path(path))
     corpus, dropped = select_classes(whole, settings["exclude"], settings["min_class_share"], path)
-    check_sizes(corpus, settings.get("expect", {}), path)
+    check_sizes(corpus, settings["expect"], path)
     corpus.write(rule.output.interactions, rule.output.labels)
     write_json(rule.output.dropped, asdict(dropped))

@@ -7,4 +7,4 @@ from stanceflow.tasks.users import UserTask
 with job() as rule:
     task = UserTask.read(rule.input.interactions, rule.input.task)
     settings, seed = read_json(rule.input.tuned)["settings"], int(rule.wildcards.seed)
-    fit(Recipe(**rule.params.settings), task, settings, seed).write(rule.output[0])
+    fit(Recipe.of(rule.params), task, settings, seed).write(rule.output[0])

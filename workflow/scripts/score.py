@@ -6,4 +6,5 @@ from stanceflow.tasks.answers import ANSWERS
 
 with job() as rule:
     answers = read_table(rule.input.answers, ANSWERS)
-    write_json(rule.output[0], score(answers, rule.input.predictions, rule.input.records))
+    scores = score(answers, rule.wildcards.part, rule.input.predictions, rule.input.records)
+    write_json(rule.output[0], scores)

@@ -5,7 +5,7 @@ from stanceflow.runs.search import run_trial
 from stanceflow.tasks.users import UserTask
 
 with job() as rule:
-    recipe = Recipe(**rule.params.settings)
+    recipe = Recipe.of(rule.params)
     task = UserTask.read(rule.input.interactions, rule.input.task)
     candidate = recipe.candidates[int(rule.wildcards.trial)]
     write_json(rule.output[0], run_trial(recipe, task, candidate))

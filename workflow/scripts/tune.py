@@ -5,7 +5,7 @@ from stanceflow.runs.search import choose, run_search
 from stanceflow.tasks.users import UserTask
 
 with job() as rule:
-    recipe = Recipe(**rule.params.settings)
+    recipe = Recipe.of(rule.params)
     task = UserTask.read(rule.input.interactions, rule.input.task)
     trials = [read_json(path) for path in rule.input.trials] or run_search(recipe, task)
     write_json(rule.output[0], choose(recipe, trials))

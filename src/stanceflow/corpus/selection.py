@@ -23,8 +23,17 @@ class Dropped:
 def select_classes(
     corpus: UserCorpus, exclude: Sequence[str], min_share: float, where: str
 ) -> tuple[UserCorpus, Dropped]:
-    """Drop the classes named in `exclude`, and those with under `min_share` of labelled users."""
-    sizes = corpus.labels.value_counts()
+    leaving = leaving_classes(corpus.labels, exclude, min_share, where)
+    selected, converted = without_users(corpus, corpus.labels.isin(list(leaving)).to_numpy())
+    lost = len(corpus.interactions.edges) - len(selected.interactions.edges)
+    return selected, Dropped(leaving, lost, converted)
+
+
+def leaving_classes(
+    labels: pd.Series, exclude: Sequence[str], min_share: float, where: str
+) -> dict[str, int]:
+    """The sizes of the classes named in `exclude`, and of those under `min_share` of the users."""
+    sizes = labels.value_counts()
     spelling = {label.casefold(): label for label in sizes.index}
     for name in exclude:
         if name.casefold() not in spelling:
@@ -32,9 +41,7 @@ def select_classes(
     named = sizes.index.isin([spelling[name.casefold()] for name in exclude])
     leaving = named | (sizes / sizes.sum() < min_share)
     _check_sizes(sizes[~leaving], where)
-    selected, converted = without_users(corpus, corpus.labels.isin(sizes.index[leaving]).to_numpy())
-    lost = len(corpus.interactions.edges) - len(selected.interactions.edges)
-    return selected, Dropped(sizes[leaving].to_dict(), lost, converted)
+    return dict(sizes[leaving].to_dict())
 
 
 def _check_sizes(sizes: pd.Series, where: str) -> None:

@@ -26,10 +26,13 @@ class Settings(Schema):
 
 @dataclass(frozen=True)
 class Materials:
-    """What the workflow made for a method: its pinned backbone, and the stages under `needs`."""
+    """What the workflow made for a method, by what its entry asks for."""
 
     pinned: Backbone | None = None
     stages: Mapping[str, str] = field(default_factory=dict)  # A stage's name: its file.
+    prompts: Mapping[str, str] = field(default_factory=dict)  # A template's name: its file.
+    llm: Mapping[str, Any] = field(default_factory=dict)  # The keys of a `Connection`.
+    topic: Mapping[str, Any] = field(default_factory=dict)  # Its subject, expert and flair map.
 
     @property
     def backbone(self) -> Backbone:
@@ -55,6 +58,9 @@ class Method(ABC, Generic[T]):
     def __init__(self, settings: Settings, materials: Materials, seed: int) -> None:
         self.settings, self.materials, self.seed = settings, materials, seed
         self.notes: dict[str, Any] = {}  # Added to the run record, such as the best epoch.
+        self.evidence: list[
+            Any
+        ] = []  # `predict` may leave plain data for each item, such as replies.
 
     @abstractmethod
     def fit(self, task: T) -> State:

@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
 from stanceflow.errors import UserError, unknown
+from stanceflow.llm.settings import Cap, Endpoint
+from stanceflow.planning.datasets import Dataset
 from stanceflow.schema import Names, Numbers, Schema
 
 Budget = Literal["smoke", "standard", "paper"]
@@ -21,21 +23,12 @@ def _checked_id(name: str) -> str:
 Id = Annotated[str, AfterValidator(_checked_id)]
 
 
-class Dataset(Schema):
-    """One of the user's own."""
-
-    graph: str
-    name: str = ""
-    exclude: Names = []
-    min_class_share: float = Field(0.01, ge=0, lt=1)
-    synthetic: bool = False
-
-
 class Config(Schema):
     budget: Budget = "standard"
     mirror: str | None = None
     results: str = "results"
     cache: str = "cache"
+    private: str = "private"
     topics: Names | None = None
     methods: Names | None = None
     seeds: Numbers = Field([42], min_length=1)
@@ -43,6 +36,11 @@ class Config(Schema):
     backbones: dict[str, str] = {}
     keep_weights: bool = False
     datasets: dict[Id, Dataset] = {}
+    find_subreddits: Names = []
+    llms: dict[Id, Endpoint] = {}
+    llm_cap: Cap = Cap(tokens=5_000_000)
+    llm_cache_only: bool = False
+    compare: list[tuple[str, str]] = []
     method_entries: dict[Id, dict[str, Any]] = {}
 
     @model_validator(mode="before")

@@ -19,6 +19,9 @@ class Entry(Schema):
     group: str = "Own"
     citation: str = ""
     needs: list[Stage] = []
+    prompts: dict[str, str] = {}  # With these, the entry is a row for each endpoint.
+    row: str = ""  # The id of such a row, with {llm} for the endpoint's.
+    printed_for: str = ""  # The endpoint that the paper used, whose row has the entry's own id.
     settings: dict[str, Any] = {}
     search: dict[str, list[Any]] = {}
     draws: PositiveInt | None = None  # Of the grid's points; all of them if unset.
@@ -46,15 +49,23 @@ def load_entries(config: Config) -> dict[str, Entry]:
         if base := keys.pop("variant_of", None):
             if base not in entries:
                 raise UserError(f"In {where}: {unknown('method', base, entries)}")
-            keys = _varied(entries[base], {"name": id_, "group": "Own"} | keys)
+            keys = _varied(
+                entries[base], {"name": id_, "group": "Own", "row": "", "printed_for": ""} | keys
+            )
         entry = Entry.parse({"name": id_} | keys, where)
+        if entry.prompts and entry.search:
+            raise UserError(
+                f"In {where}: a `search` would pay for calls that no estimate covers. "
+                "Give each setting an entry of its own."
+            )
         entries[id_] = Entry.parse(_varied(entry, entry.budgets.get(config.budget, {})), where)
     return entries
 
 
 def _varied(entry: Entry, keys: dict[str, Any]) -> dict[str, Any]:
-    """`keys` replace the entry's, but `settings` join its own and leave its search."""
+    """`keys` replace the entry's, but `prompts` and `settings` join its own."""
     fixed = keys.get("settings") or {}
     search = {name: values for name, values in entry.search.items() if name not in fixed}
     inherited = entry.model_dump(exclude={"budgets"}) | {"search": search}
-    return inherited | keys | {"settings": entry.settings | fixed}
+    prompts = entry.prompts | (keys.get("prompts") or {})
+    return inherited | keys | {"settings": entry.settings | fixed, "prompts": prompts}

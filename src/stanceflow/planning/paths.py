@@ -1,13 +1,27 @@
 """Where the workflow keeps each thing, as patterns with Snakemake's wildcards."""
 
 from pathlib import Path
+from typing import Any
+
+from stanceflow.errors import UserError
 
 
 class Paths:
-    def __init__(self, results: str, cache: str) -> None:
+    def __init__(self, results: str, cache: str, private: str) -> None:
         self.results = root = Path(results).expanduser().as_posix()
         self.cache = Path(cache).expanduser().as_posix()
+        self.private = Path(private).expanduser().as_posix()
         self.logs = f"{root}/logs"
+        self._check_private()
+
+        self.raw = f"{self.private}/raw"
+        self.collected = f"{self.raw}/{{topic}}/collected/{{origin}}.parquet"
+        self.api_store = f"{self.raw}/{{topic}}/api"
+        self.filtered = f"{self.raw}/{{topic}}/filtered.parquet"
+        self.threads = f"{root}/threads/{{topic}}.parquet"
+        self.user_labels = f"{root}/labels/{{topic}}.parquet"
+        self.flairs = f"{root}/flairs/{{topic}}.csv"
+        self.card = f"{root}/cards/{{topic}}"
 
         self.source = f"{root}/sources/{{source}}"
         self.backbone = f"{root}/backbones/{{backbone}}.json"
@@ -22,6 +36,8 @@ class Paths:
         self.answers = f"{root}/answers/users/{{topic}}/{{split}}.parquet"
         self.stage = f"{root}/stages/{{topic}}/{{stage}}/{{backbone}}.safetensors"
         self.embedding_cache = f"{self.cache}/embeddings/{{topic}}"
+        self.llm_shared = f"{self.cache}/llm"
+        self.reply_cache = f"{self.llm_shared}/replies/{{topic}}"
 
         run = f"{root}/runs/users/{{topic}}/{{split}}/{{variant}}"
         self.trial = f"{run}/trials/{{trial}}.json"
@@ -29,4 +45,30 @@ class Paths:
         self.model = f"{run}/seed{{seed}}/model.safetensors"
         self.predictions = f"{run}/seed{{seed}}/{{part}}.parquet"
         self.record = f"{run}/seed{{seed}}/{{part}}.json"
-        self.scores = f"{root}/scores/users/{{topic}}/{{split}}/{{variant}}.json"
+        self.scores = f"{root}/scores/users/{{topic}}/{{split}}/{{variant}}.{{part}}.json"
+
+    def _check_private(self) -> None:
+        private, others = Path(self.private).resolve(), [self.results, self.cache]
+        shared = [Path(other).resolve() for other in others]
+        if any(map(private.is_relative_to, shared)) or any(
+            other.is_relative_to(private) for other in [*shared, Path.cwd()]
+        ):
+            raise UserError(
+                "In the configuration: `private` must be a folder of its own, apart from "
+                "`results` and `cache`, which get shared. Name another."
+            )
+
+    def for_removal(self) -> dict[str, Any]:
+        """Every place that can hold a person's text, vectors, label or pseudonym."""
+        folders = ["corpora", "stages", "tasks/*", "answers/*", "runs/*", "scores/*"]
+        files = ["graphs/{topic}.*", "cards/{topic}.*", "flairs/{topic}.csv", "cases.html"]
+        derived = [*(f"{folder}/{{topic}}" for folder in folders), *files]
+        return {
+            "requests": f"{self.private}/forget.txt",
+            "raw": self.raw,
+            "threads": self.threads,
+            "user_labels": self.user_labels,
+            "embeddings": self.embedding_cache,
+            "replies": self.reply_cache,
+            "derived": [f"{self.results}/{pattern}" for pattern in derived],
+        }

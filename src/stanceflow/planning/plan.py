@@ -1,10 +1,9 @@
 """The checked configuration, as the rules ask about it."""
 
 import re
+import sys
 from collections.abc import Iterable
 from typing import Any
-
-from snakemake.exceptions import WorkflowError
 
 from stanceflow.errors import UserError
 from stanceflow.fingerprint import fingerprint
@@ -12,6 +11,7 @@ from stanceflow.locations import WORKFLOW
 from stanceflow.planning.backbones import Backbones
 from stanceflow.planning.config import Config, select
 from stanceflow.planning.entries import load_entries
+from stanceflow.planning.llms import llm_rows
 from stanceflow.planning.paths import Paths
 from stanceflow.planning.tables import plan_table
 from stanceflow.planning.topics import Topics
@@ -22,18 +22,46 @@ from stanceflow.reporting.declaration import PlannedTable, declarations
 class Plan:
     def __init__(self, given: dict[str, Any]) -> None:
         self.config = config = Config.parse(given, "the configuration")
-        self.paths = Paths(config.results, config.cache)
+        self.paths = Paths(config.results, config.cache, config.private)
         self.topics = Topics(config, self.paths)
         entries = load_entries(config)
         self.backbones = Backbones(config, entries)
         self.variants = {
-            id_: Variant(id_, entry, self.backbones, self.paths) for id_, entry in entries.items()
+            id_: Variant(id_, entry, self.backbones, self.paths)
+            for id_, entry in entries.items()
+            if not entry.prompts
         }
-        names = list(entries) if config.methods is None else config.methods
-        self.methods = select("method", names, entries, "users")
+        for id_, entry, llm in llm_rows(config, entries, self.paths):
+            if id_ in self.variants:
+                raise UserError(f"In the configuration: llms: the row '{id_}' is taken. Rename it.")
+            self.variants[id_] = Variant(id_, entry, self.backbones, self.paths, llm)
+        self.methods = self._selected(list(entries))
+        self.compare = [
+            (first, second)
+            for pair in config.compare
+            for first, second in [
+                [select("row", [name], self.variants, "users")[0] for name in pair]
+            ]
+        ]
         self.seeds = list(dict.fromkeys(config.seeds))
         for id_ in self.methods:  # A missing file or an empty search stops the run before any job.
             _ = self.variants[id_].code, self.variants[id_].candidates
+
+    def _selected(self, entries: list[str]) -> list[str]:
+        """The id of a prompting method selects its row for every endpoint."""
+        if self.config.methods is None:
+            return list(self.variants)
+        chosen = []
+        for name in select("method", self.config.methods, {*self.variants, *entries}, "users"):
+            rows = [
+                id_ for id_, v in self.variants.items() if name in (id_, v.llm and v.llm.method)
+            ]
+            if not rows:
+                raise UserError(
+                    f"In the configuration: methods: '{name}' needs an endpoint under `llms`."
+                )
+            chosen += rows
+        return list(dict.fromkeys(chosen))
 
     def table(self, name: str) -> PlannedTable:
         smoke = self.config.budget == "smoke"
@@ -49,7 +77,7 @@ def load_plan(given: dict[str, Any]) -> Plan:
     try:
         return Plan(given)
     except UserError as error:
-        raise WorkflowError(str(error)) from None
+        sys.exit(f"Error: {error}")  # Snakemake would print a traceback for any exception.
 
 
 def script_code(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 from stanceflow.files import read_json
 from stanceflow.reporting.declaration import MEASURED, NOT_SELECTED, Column, PlannedTable, Row
@@ -41,10 +42,17 @@ def _scores(table: PlannedTable, row: Row, column: Column) -> list[Cell]:
         return cells
     scored = read_json(path)
     run = {"n": scored["n"], "seeds": " ".join(map(str, scored["seeds"])), "status": MEASURED}
-    return [
-        replace(cell, **scored["metrics"][cell.metric], **run, backbone=scored["backbone"])
-        for cell in cells
-    ]
+    values = _usage(scored["usage"]) if table.declared.kind == "usage" else scored["metrics"]
+    return [replace(c, **run | values[c.metric], backbone=scored["backbone"]) for c in cells]
+
+
+def _usage(usage: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    counts = [usage["input_tokens"], usage["output_tokens"]]
+    values = usage | {"tokens": None if None in counts else sum(counts), "dollars": usage["cost"]}
+    return {
+        metric: {"status": "not reported"} if value is None else {"value": value}
+        for metric, value in values.items()
+    }
 
 
 def _statistics(table: PlannedTable) -> tuple[list[Row], list[Cell]]:

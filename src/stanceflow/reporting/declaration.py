@@ -30,11 +30,12 @@ class Column(Schema):
 
 class Declaration(Schema):
     title: str
-    kind: Literal["scores", "statistics"]
+    kind: Literal["scores", "usage", "statistics"]
     columns: list[str]  # The paper's. Selected topics that it lacks are added.
     rows: list[Row]  # The paper's. Selected methods, or classes, that it lacks are added.
     notes: list[str] = []
     split: str = "disjoint"  # Of scores.
+    part: str = ""  # Of scores. If unset: the test users, or for an LLM the sample of them.
     metrics: list[str] = []  # Of scores.
     statistic: str = ""  # The part of a corpus's statistics that holds the rows.
     heading: str = "Method"

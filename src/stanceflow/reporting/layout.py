@@ -29,6 +29,8 @@ def lay_out(table: PlannedTable, rows: list[Row], cells: list[Cell]) -> Grid:
     for cell in cells:
         at[cell.row, cell.dataset].append(cell)
     columns = [column for column in table.columns if column.selected]
+    if table.declared.kind == "usage":
+        return _usage(table, rows, columns, at)
     return (_stacked if table.declared.stacked else _wide)(table, rows, columns, at)
 
 
@@ -58,6 +60,20 @@ def _stacked(table: PlannedTable, rows: list[Row], columns: list[Column], at: _C
         if (cells := at[row.id, column.id])
     ]
     header = ["Dataset", table.declared.heading, "Users", "Printed"]
+    return Grid(table.declared.title, header, body, table.notes, 2)
+
+
+def _usage(table: PlannedTable, rows: list[Row], columns: list[Column], at: _Cells) -> Grid:
+    body = []
+    for column in columns:
+        for row in rows:
+            cells = at[row.id, column.id]
+            shown = [_values([cell], 4 if cell.metric == "dollars" else 0) for cell in cells]
+            if cells[0].n is None:  # Not run, which is said once.
+                shown[1:] = [""] * len(shown[1:])
+            body.append([column.name, row.name, shown[0], _printed(cells, 0), *shown[1:]])
+    first, *others = (metric.capitalize() for metric in table.declared.metrics)
+    header = ["Dataset", table.declared.heading, first, f"{first}, printed", *others]
     return Grid(table.declared.title, header, body, table.notes, 2)
 
 

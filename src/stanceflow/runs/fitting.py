@@ -1,5 +1,6 @@
 """Fit a model with the chosen settings, and predict with it."""
 
+import json
 import time
 from importlib.metadata import version
 from typing import Any
@@ -32,6 +33,11 @@ def fit(recipe: Recipe, task: Task, settings: dict[str, Any], seed: int) -> Mode
     return Model(record, state)
 
 
+def items_of(recipe: Recipe, task: Task, part: str) -> np.ndarray:
+    """A part, or a seeded draw from it. A larger draw holds every smaller one."""
+    return np.sort(np.random.default_rng(0).permutation(getattr(task, part))[: recipe.max_items])
+
+
 def predict(
     recipe: Recipe, task: Task, model: Model, items: np.ndarray
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -39,5 +45,7 @@ def predict(
     method = start(recipe, model.record["settings"], model.record["seed"])
     started = time.perf_counter()
     predictions = predictions_of(task, items, class_scores(method, task, model.state, items))
+    if method.evidence:
+        predictions["evidence"] = [json.dumps(of_item) for of_item in method.evidence]
     notes = {**method.notes, "seconds": round(time.perf_counter() - started, 2)}
     return predictions, model.record | {"predict": notes}

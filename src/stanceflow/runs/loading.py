@@ -40,9 +40,9 @@ def checked_settings(recipe: Recipe, settings: dict[str, Any]) -> Settings:
 
 def start(recipe: Recipe, settings: dict[str, Any], seed: int) -> Method[Any]:
     """A new method object, with every random generator freshly seeded."""
-    checked, materials = checked_settings(recipe, settings), Materials()
-    if name := settings.get("backbone"):
-        materials = Materials(Backbone.read(recipe.backbones[name]), recipe.stages[name])
+    checked, name = checked_settings(recipe, settings), settings.get("backbone", "")
+    backbone, stages = Backbone.read(recipe.backbones[name]) if name else None, recipe.stages
+    materials = Materials(backbone, stages.get(name, {}), recipe.prompts, recipe.llm, recipe.topic)
     random.seed(seed)
     np.random.seed(seed)
     if torch := sys.modules.get("torch"):  # Only if the method brought it in: it is slow to load.

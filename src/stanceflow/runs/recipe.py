@@ -12,3 +12,12 @@ class Recipe(Schema):
     trial_settings: dict[str, Any]  # Laid over a candidate during the search only.
     backbones: dict[str, str]  # A model's name: the file that pins it.
     stages: dict[str, dict[str, str]]  # A model's name: each stage's file.
+    prompts: dict[str, str] = {}  # A template's name: its file.
+    llm: dict[str, Any] = {}
+    topic: dict[str, Any] = {}
+    max_items: int | None = None  # Of a part, to predict.
+
+    @classmethod
+    def of(cls, params: Any) -> "Recipe":
+        """From a rule's parameters. `access` is what Snakemake does not track."""
+        return cls(**params.settings | params.access)

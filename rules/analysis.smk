@@ -1,0 +1,72 @@
+def files_of(topics):
+    return [path for topic in topics for path in topic.files]
+
+
+def described(topics):
+    return [topic.model_dump() for topic in topics]
+
+
+rule figure5:
+    input:
+        lambda w: files_of(analyses.topic_runs(plan, analyses.family_methods(plan))),
+    output:
+        images=multiext(f"{paths.results}/figure5", ".png", ".pdf"),
+        data=f"{paths.results}/figure5.csv",
+    log:
+        f"{paths.logs}/figure5.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        settings=lambda w: described(analyses.topic_runs(plan, analyses.family_methods(plan))),
+        code=script_code("figure5"),
+    script:
+        "../workflow/scripts/figure5.py"
+
+
+rule cases:
+    input:
+        lambda w: files_of(analyses.case_runs(plan)),
+        template=str(RESOURCES / "cases.html.jinja"),
+    output:
+        f"{paths.results}/cases.html",
+    log:
+        f"{paths.logs}/cases.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        settings=lambda w: {
+            "topics": described(analyses.case_runs(plan)),
+            "pairs": analyses.compared_pairs(plan),
+        },
+        code=script_code("cases"),
+    script:
+        "../workflow/scripts/cases.py"
+
+
+rule llm_estimate:
+    input:
+        lambda w: list(flatten(list(job["inputs"].values()) for job in analyses.llm_jobs(plan))),
+    output:
+        csv=f"{paths.results}/llm_estimate.csv",
+        markdown=f"{paths.results}/llm_estimate.md",
+        latex=f"{paths.results}/llm_estimate.tex",
+    log:
+        f"{paths.logs}/llm_estimate.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        settings=lambda w: {
+            "jobs": analyses.llm_jobs(plan),
+            "cap": plan.config.llm_cap.model_dump(),
+            "shared": paths.llm_shared,
+            "ledger_time": analyses.ledger_time(plan),
+        },
+        code=lambda w: [script_code("llm_estimate")] + [plan.variants[m].code for m in plan.methods],
+    script:
+        "../workflow/scripts/llm_estimate.py"

@@ -1,0 +1,93 @@
+# What these rules write holds names, so it goes to the private folder.
+
+# Reddit answers parallel requests with 429.
+if "reddit_api" not in workflow.global_resources:
+    workflow.register_resource("reddit_api", 1)
+
+
+def dataset(w):
+    return plan.topics[w.topic].dataset
+
+
+rule collect_dump:
+    input:
+        lambda w: dataset(w).dump_files[w.origin],
+    output:
+        paths.collected,
+    log:
+        f"{paths.logs}/collect_dump/{{topic}}.{{origin}}.log",
+    wildcard_constraints:
+        origin=r"[\w-]+-[0-9a-f]{8}",
+    priority: 100
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=240,
+    params:
+        settings=lambda w: {"subreddits": dataset(w).subreddits, "private": paths.private},
+        code=script_code("collect_dump"),
+    script:
+        "../workflow/scripts/collect_dump.py"
+
+
+rule collect_api:
+    output:
+        paths.collected.format(topic="{topic}", origin="api"),
+    log:
+        f"{paths.logs}/collect_api/{{topic}}.log",
+    priority: 100
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=720,
+        reddit_api=1,
+    params:
+        settings=lambda w: {
+            "scope": dataset(w).scope,
+            "api": dataset(w).api.model_dump(),
+            "store": paths.api_store.format(topic=w.topic),
+            "private": paths.private,
+        },
+        code=script_code("collect_api"),
+    script:
+        "../workflow/scripts/collect_api.py"
+
+
+rule filter_threads:
+    input:
+        lambda w: plan.topics.collected(w.topic),
+    output:
+        paths.filtered,
+    log:
+        f"{paths.logs}/filter_threads/{{topic}}.log",
+    priority: 90
+    threads: 1
+    resources:
+        mem_mb=lambda w, input: 1000 + 30 * int(input.size_mb),
+        runtime=60,
+    params:
+        settings=lambda w: {
+            "scope": dataset(w).scope,
+            "sample_posts": dataset(w).sample_posts,
+            "bots": dataset(w).bots,
+        },
+        code=script_code("filter_threads"),
+    script:
+        "../workflow/scripts/filter_threads.py"
+
+
+rule find_subreddits:
+    output:
+        f"{paths.results}/subreddits.csv",
+    log:
+        f"{paths.logs}/find_subreddits.log",
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=60,
+        reddit_api=1,
+    params:
+        settings={"keywords": plan.config.find_subreddits},
+        code=script_code("find_subreddits"),
+    script:
+        "../workflow/scripts/find_subreddits.py"

@@ -1,0 +1,24 @@
+rule forget:
+    log:
+        f"{paths.logs}/forget.log",
+    threads: 1
+    resources:
+        mem_mb=8000,
+        runtime=120,
+    params:
+        settings={"private": paths.private, "places": paths.for_removal()},
+    script:
+        "../workflow/scripts/forget.py"
+
+
+rule erase_raw:
+    log:
+        f"{paths.logs}/erase_raw.log",
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=30,
+    params:
+        settings={"raw": paths.raw},
+    script:
+        "../workflow/scripts/erase_raw.py"

@@ -1,0 +1,1 @@
+"""One client for any OpenAI-compatible endpoint, with a reply cache and a spending cap."""

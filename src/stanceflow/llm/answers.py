@@ -1,0 +1,67 @@
+"""Find the label in a reply (B.4.4). Where there is none, or more than one, the answer is None."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from stanceflow.llm.prompts import QUOTED_MARKER, inert
+from stanceflow.llm.reply import Reply
+from stanceflow.phrases import Phrases, words_of
+
+_MARKER = re.compile(r"(?i)final[ _]answer[ *_`]*(?::|：|=|-|\bis\b|$)", re.M)
+_QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|^\s*>.*')
+_LAST_LINES = 5
+_ECHO_WORDS = 5
+
+
+class Extractor:
+    """The last FINAL ANSWER decides; without one, the last of five lines that names a class.
+
+    Only a FINAL ANSWER may use a synonym, and only it counts in a reply that was cut short.
+    """
+
+    def __init__(self, classes: Sequence[str], synonyms: Mapping[str, Sequence[str]]) -> None:
+        own = [(name, name) for name in classes]
+        self._names = Phrases(own)
+        others = [(word, name) for name, words in synonyms.items() for word in words]
+        self._synonyms = Phrases([*others, *own])
+
+    def label(self, reply: Reply, shown: Sequence[str] = ()) -> str | None:
+        """`shown` has the users' texts from the prompt, so that an echo of them decides nothing."""
+        if reply.refused:
+            return None
+        *before, answer = _MARKER.split(reply.text)
+        if before:
+            lines = [line for line in answer.splitlines() if words_of(line)]
+            whole = reply.finish != "length" or len(lines) > 1
+            return self._stated(lines[0], whole) if lines else None
+        if reply.finish == "length":
+            return None
+        lines = [line for line in answer.splitlines() if line.strip()][-_LAST_LINES:]
+        for line in reversed(lines):
+            if len(lines) == 1 and (label := self._names.exactly(line)):
+                return label
+            found = self._names.labels_in(_QUOTATION.sub(" ", line))
+            if found and not _echoes(line, shown):
+                return found.pop() if len(found) == 1 else None
+        return None
+
+    def _stated(self, line: str, whole: bool) -> str | None:
+        if (label := self._names.exactly(line)) or not whole:
+            return label
+        verdict = re.split(r"[(.;,]| - | because ", line)[0]
+        for text in (verdict, line):
+            if found := self._synonyms.labels_in(text):
+                return found.pop() if len(found) == 1 else None
+        return None
+
+
+def _echoes(line: str, shown: Sequence[str]) -> bool:
+    words = words_of(line)
+    starts = range(len(words) - _ECHO_WORDS + 1)
+    runs = [f" {' '.join(words[start : start + _ECHO_WORDS])} " for start in starts]
+    own = f" {' '.join(words)} "
+    for text in shown:
+        theirs = f" {' '.join(words_of(inert(text)))} "
+        if any(run in theirs for run in runs) or (theirs == own and len(words) > 3):
+            return True
+    return QUOTED_MARKER in line

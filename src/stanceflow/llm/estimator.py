@@ -1,0 +1,43 @@
+"""A client that sends nothing, and counts what would be sent."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+
+from stanceflow.llm.client import Client, Item, Result
+from stanceflow.llm.reply import Reply
+from stanceflow.llm.settings import Connection
+
+CHARACTERS_PER_TOKEN = 4  # Of English text, roughly.
+
+
+class Estimator(Client):
+    """Every reply that is not cached is taken to fill the output limit."""
+
+    def __init__(self, connection: Connection, repeat: int = 0) -> None:
+        super().__init__(connection, repeat)
+        self._cached: set[str] = set()
+        self._input_tokens: dict[str, int] = {}
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        return [work(item) for item in items]
+
+    def ask(self, prompt: str, about: Collection[str], temperature: float | None = None) -> Reply:
+        key = self.key(prompt, temperature)
+        if reply := self.stored(key):
+            self._cached.add(key)
+            return reply
+        self._input_tokens[key] = math.ceil(len(prompt) / CHARACTERS_PER_TOKEN)
+        # The key keeps apart the later prompts that are built on this reply.
+        return Reply(key.ljust(CHARACTERS_PER_TOKEN * self.endpoint.max_tokens, "x"))
+
+    @property
+    def estimate(self) -> dict[str, float | None]:
+        calls, price = len(self._input_tokens), self.endpoint.price
+        tokens = sum(self._input_tokens.values()), calls * self.endpoint.output_limit
+        return {
+            "cached_calls": len(self._cached),
+            "calls": calls,
+            "input_tokens": tokens[0],
+            "output_tokens": tokens[1],
+            "dollars": price.of(*tokens) if price else None,
+        }

@@ -1,0 +1,49 @@
+"""Prompts are Jinja templates. What is put into them is data, and never markup of any kind."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from stanceflow.errors import UserError
+
+QUOTED_MARKER = "[quoted marker]"
+_MARKER = re.compile(r"(?i)final[\W_]*answer")
+# The start of a reasoning tag, or of a chat template's control token: <|im_end|>, </s>, [INST].
+_CONTROL = re.compile(r"<(?=[|｜/<A-Za-z])|\[(?=/?[A-Z_]{3,}\])")
+
+
+def inert(text: str) -> str:
+    """One line that cannot pass for an answer, for reasoning, or for the end of a turn."""
+    return _CONTROL.sub(r"\g<0> ", _MARKER.sub(QUOTED_MARKER, " ".join(text.split())))
+
+
+def _quoted(text: str, limit: int | None = None) -> str:
+    cut = text if limit is None or len(text) <= limit else text[:limit] + "…"
+    return json.dumps(inert(cut), ensure_ascii=False)
+
+
+class Prompts:
+    """Templates by name. Every value passes through `inert`; `quoted` also cuts and quotes it."""
+
+    def __init__(self, files: Mapping[str, str]) -> None:
+        self._files = files
+        sources = {name: Path(path).read_text(encoding="utf-8-sig") for name, path in files.items()}
+        self._environment = jinja2.Environment(
+            loader=jinja2.DictLoader(sources),
+            undefined=jinja2.StrictUndefined,
+            finalize=lambda value: inert(str(value)),
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._environment.filters["quoted"] = _quoted
+
+    def render(self, template: str, /, **values: Any) -> str:
+        try:
+            return self._environment.get_template(template).render(values).strip()
+        except jinja2.TemplateError as error:
+            where = self._files.get(template, template)
+            raise UserError(f"In the prompt {where}, or one that it includes: {error}") from None

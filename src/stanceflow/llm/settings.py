@@ -1,0 +1,114 @@
+"""What the configuration can say about LLMs. `config/README.md` describes every key."""
+
+import re
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from stanceflow.schema import Names, Schema
+
+REASONING_TOKENS = 8_000  # B.4.1
+
+
+class Price(Schema):
+    """Dollars for a million tokens."""
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+
+    def of(self, input_tokens: int, output_tokens: int) -> float:
+        return (self.input * input_tokens + self.output * output_tokens) / 1e6
+
+
+class Endpoint(Schema):
+    base_url: str
+    model: str
+    name: str = ""
+    service: str = ""  # Stands for `base_url` in the cache, for a server whose address changes.
+    key_env: str | None = None
+    methods: Names | None = None
+    max_users: PositiveInt | None = None
+    price: Price | None = None
+
+    temperature: NonNegativeFloat = 0.0
+    top_p: float = Field(1.0, gt=0, le=1)
+    max_tokens: PositiveInt = 500
+    reasoning: bool = False
+    extra_body: dict[str, Any] = {}
+
+    concurrency: int = Field(8, ge=1, le=256)
+    timeout: PositiveFloat = 600
+    attempts: PositiveInt = 6
+    backoff: NonNegativeFloat = 2
+
+    @field_validator("base_url")
+    @classmethod
+    def _plain_address(cls, given: str) -> str:
+        url = urlsplit(given.strip())
+        if url.scheme not in ("http", "https") or not url.hostname:
+            raise ValueError("give a whole address, such as http://127.0.0.1:8000/v1.")
+        if url.username or url.query:
+            raise ValueError("this would be written to files, so give any key through `key_env`.")
+        return url.geturl().rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("key_env")
+    @classmethod
+    def _a_name(cls, given: str | None) -> str | None:
+        if given and not re.fullmatch(r"[A-Z_][A-Z0-9_]*", given):
+            raise ValueError(
+                "give the name of an environment variable, in capitals; never the key."
+            )
+        return given
+
+    @model_validator(mode="after")
+    def _no_way_around_the_cap(self) -> Self:
+        ours = {"model", "messages", "max_tokens", "max_completion_tokens", "n", "stream"}
+        for key in sorted(ours & self.extra_body.keys()):
+            raise ValueError(f"`extra_body` cannot set `{key}`.")
+        return self
+
+    @property
+    def output_limit(self) -> int:
+        return max(self.max_tokens, REASONING_TOKENS) if self.reasoning else self.max_tokens
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """All that decides a reply, besides the prompt."""
+        return {
+            "service": self.service or self.base_url,
+            "max_tokens": self.output_limit,
+            **self.model_dump(include={"model", "temperature", "top_p", "extra_body"}),
+        }
+
+
+class Cap(Schema):
+    """On all that was ever spent with one cache folder."""
+
+    tokens: NonNegativeInt | None = None
+    dollars: NonNegativeFloat | None = None
+
+    @model_validator(mode="after")
+    def _caps_something(self) -> Self:
+        if self.tokens is None and self.dollars is None:
+            raise ValueError("give `tokens`, `dollars` or both.")
+        return self
+
+
+class Connection(Schema):
+    """All that a job needs to ask an endpoint."""
+
+    endpoint: Endpoint
+    cap: Cap
+    replies: str  # The folder of this topic's cache.
+    shared: str  # The folder of the ledger and the locks, which all jobs share.
+    cache_only: bool = False
+    estimate: bool = False  # Count what would be sent, and send nothing.

@@ -1,0 +1,77 @@
+"""The user's own datasets: a graph file, or subreddits to build one from."""
+
+import glob
+import hashlib
+import re
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from stanceflow.locations import RESOURCES
+from stanceflow.reddit.settings import Api, Day, Scope, Subreddits
+from stanceflow.schema import Names, Schema
+
+_ONLY_FOR_REDDIT = {"subreddits", "after", "before", "sample_posts", "hops", "bots", "overrides"}
+
+
+class Dataset(Schema):
+    name: str = ""
+    subject: str = ""
+    expert: str = ""
+    synthetic: bool = False
+    exclude: Names = []
+    min_class_share: float = Field(0.01, ge=0, lt=1)
+
+    graph: str | None = None
+
+    dumps: Names = []
+    api: Api | None = None
+    subreddits: Subreddits = []
+    after: Day | None = None
+    before: Day | None = None
+    sample_posts: PositiveInt | None = None
+    hops: PositiveInt = 2
+    bots: Names = []
+    flairs: str | None = None
+    overrides: str | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if bool(self.graph) == bool(self.dumps or self.api):
+            raise ValueError("give either `graph`, or `dumps` or `api` (these two may be joined).")
+        if self.graph and (idle := _ONLY_FOR_REDDIT & self.model_fields_set):
+            raise ValueError(f"`{min(idle)}` applies to `dumps` and `api`, and not to `graph`.")
+        if not self.graph and not self.subreddits:
+            raise ValueError("name the `subreddits` to collect.")
+        if self.after and self.before and self.after >= self.before:
+            raise ValueError("`after` must be an earlier day than `before`.")
+        return self
+
+    @property
+    def scope(self) -> dict[str, Any]:
+        return Scope(subreddits=self.subreddits, after=self.after, before=self.before).model_dump()
+
+    @property
+    def dump_files(self) -> dict[str, str]:
+        """By a name that is safe in a path. A pattern that matches nothing stands for itself."""
+        patterns = map(user_file, self.dumps)
+        files = [
+            file
+            for pattern in patterns
+            for file in ([] if Path(pattern).exists() else sorted(glob.glob(pattern))) or [pattern]
+        ]
+        return {_slug(written): written for written in files}
+
+
+def _slug(path: str) -> str:
+    place = path.removeprefix(RESOURCES.as_posix())  # The same wherever the package is installed.
+    digest = hashlib.sha256(place.encode()).hexdigest()[:8]
+    return re.sub(r"[^A-Za-z0-9_-]", "_", Path(path).stem) + "-" + digest
+
+
+def user_file(path: str) -> str:
+    """A path from the configuration. `stanceflow:` starts one among the shipped resources."""
+    if path.startswith("stanceflow:"):
+        return (RESOURCES / path.removeprefix("stanceflow:")).as_posix()
+    return Path(path).expanduser().as_posix()

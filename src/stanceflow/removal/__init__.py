@@ -1,0 +1,1 @@
+"""Taking people's data out again, on request."""

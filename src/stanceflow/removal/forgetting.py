@@ -1,0 +1,102 @@
+"""Remove users, posts and comments from the collected threads and from all that came of them."""
+
+import glob
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from stanceflow.corpus.tables import read_table, write_table
+from stanceflow.encoding.vectors import Vectors, key_of
+from stanceflow.errors import UserError
+from stanceflow.files import atomic
+from stanceflow.job import log, progress
+from stanceflow.llm.cache import ReplyCache
+from stanceflow.reddit.labelling import USER_LABELS
+from stanceflow.reddit.threads import Threads
+from stanceflow.reddit.vault import Vault
+from stanceflow.removal.requests import read_requests
+from stanceflow.schema import Schema
+
+
+class Places(Schema):
+    """Where things are. All but the first two hold `{topic}`, or are shared by all topics."""
+
+    requests: str
+    raw: str
+    threads: str
+    user_labels: str
+    embeddings: str
+    replies: str
+    derived: list[str]  # Glob patterns.
+
+
+def forget(vault: Vault, places: Places) -> None:
+    """Each step can be repeated, so a killed run is finished by the next."""
+    path = Path(places.requests)
+    requests = read_requests(path, vault) if path.exists() else {}
+    if not requests and not vault.removed:
+        raise UserError(f"Write what to remove in {path}: one user, post or comment to a line.")
+    vault.add_removed(set().union(*requests.values()))
+    met: set[str] = set()
+    for file in _matching(places.threads.format(topic="*")):
+        met |= _forget_in_results(file.stem, vault, places)
+    files = sorted(Path(places.raw).rglob("*.parquet"))
+    for file in progress(files, "Checking collected threads", len(files), "file"):
+        threads = Threads.read(file)
+        if (rest := vault.withdraw(threads)) is not threads:
+            met.update(vault.users(threads.rows.author), vault.things(threads.rows.id))
+            rest.write(file)
+    for number in (number for number, meant in requests.items() if not meant & met):
+        log.warning(
+            "Line %d matches nothing that is stored. It will be kept out from now on.", number
+        )
+    path.unlink(missing_ok=True)
+    log.info("Done, and %s is deleted. The next run rebuilds the results.", path)
+
+
+def _forget_in_results(topic: str, vault: Vault, places: Places) -> set[str]:
+    path = Path(places.threads.format(topic=topic))
+    before = Threads.read(path)
+    after = vault.withdraw(before, pseudonymised=True)
+    gone = before.kept[~before.kept.id.isin(after.kept.id)]
+    # A prompt that holds a text is on record under its author, and a post also under itself.
+    touched = vault.removed | set(gone.author.dropna()) | set(gone.id)
+    ReplyCache(Path(places.replies.format(topic=topic))).forget(touched)
+    if after is before:
+        return set()
+    for pattern in places.derived:
+        for derived in _matching(pattern.format(topic=topic)):
+            shutil.rmtree(derived) if derived.is_dir() else derived.unlink()
+    _keep_vectors(
+        Path(places.embeddings.format(topic=topic)), [*after.kept.title, *after.kept.text]
+    )
+    if (labels := Path(places.user_labels.format(topic=topic))).exists():
+        users = read_table(labels, USER_LABELS)
+        with atomic(labels) as scratch:
+            write_table(scratch, users[users.user.isin(after.kept.author)], USER_LABELS)
+    after.write(path)
+    log.info("%s: %d texts removed", topic, len(gone))
+    return {*gone.author.dropna(), *gone.id}
+
+
+def _keep_vectors(folder: Path, texts: Iterable[str]) -> None:
+    """Only the vectors of texts that remain are kept, so nothing else is embedded again."""
+    remaining = set(map(key_of, texts))
+    for file in folder.rglob("*.safetensors"):
+        kept = Vectors({key: row for key, row in Vectors.read(file).items() if key in remaining})
+        kept.write(file) if kept else file.unlink()
+
+
+def _matching(pattern: str) -> list[Path]:
+    """Only * is special, as a folder's name may hold brackets."""
+    return sorted(map(Path, glob.glob("*".join(map(glob.escape, pattern.split("*"))))))
+
+
+def erase_raw(folder: Path) -> None:
+    if folder.exists():
+        shutil.rmtree(folder)
+    log.info(
+        "%s is erased. The key and the list of removals beside it hold no name and stay, so that "
+        "`forget` still works. Dumps and override files of your own are yours to delete.",
+        folder,
+    )

@@ -1,0 +1,67 @@
+"""Case studies, in the manner of Tables 10 to 12 and Appendix F: two methods on the same users."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from stanceflow.corpus.users import UserCorpus
+from stanceflow.errors import UserError
+from stanceflow.reporting.runs import Run, TopicRuns
+
+CASES_OF_A_KIND, SEED = 2, 42
+
+
+def case_page(template: str, topics: Sequence[TopicRuns], pairs: Sequence[Sequence[str]]) -> str:
+    if not pairs:
+        raise UserError("Case studies compare two rows. Select two `methods`, or set `compare`.")
+    studies = []
+    for topic in topics:
+        corpus, runs = (
+            UserCorpus.read(topic.interactions, topic.labels),
+            {r.id: r for r in topic.runs},
+        )
+        users = corpus.interactions.users.assign(label=corpus.labels)
+        users = users.assign(texts=corpus.interactions.documents()).set_index("id")
+        studies += [{"topic": topic.name} | _study(users, runs[a], runs[b]) for a, b in pairs]
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    return environment.from_string(template).render(studies=studies, drawn=CASES_OF_A_KIND)
+
+
+def _study(users: pd.DataFrame, first: Run, second: Run) -> dict[str, Any]:
+    """Cases are a seeded draw from each kind of outcome, among the users that both labelled."""
+    said = [pd.read_parquet(run.predictions[0]).set_index("id") for run in (first, second)]
+    shared = said[0].index.intersection(said[1].index)
+    a, b = (frame.label[shared] == users.label[shared] for frame in said)
+    outcomes = {
+        "Both are right": a & b,
+        "Both are wrong": ~a & ~b,
+        f"Only {first.name} is right": a & ~b,
+        f"Only {second.name} is right" + " " * (first.name == second.name): ~a & b,
+    }
+
+    def case(user: str) -> dict[str, Any]:
+        verdicts = [
+            {
+                "name": run.name,
+                "label": None if pd.isna(row.label) else row.label,
+                "turns": json.loads(row.get("evidence", "[]")),
+            }
+            for run, row in zip((first, second), (frame.loc[user] for frame in said), strict=True)
+        ]
+        return {"user": user, **users.loc[user].to_dict(), "verdicts": verdicts}
+
+    kinds = [
+        {
+            "name": name,
+            "users": int(chosen.sum()),
+            "cases": [
+                case(user)
+                for user in chosen[chosen].sample(frac=1, random_state=SEED).index[:CASES_OF_A_KIND]
+            ],
+        }
+        for name, chosen in outcomes.items()
+    ]
+    return {"first": first.name, "second": second.name, "users": len(shared), "kinds": kinds}

@@ -1,0 +1,25 @@
+"""The stored predictions that an analysis reads."""
+
+from stanceflow.schema import Schema
+
+FAMILIES = ("GNNs", "PLMs", "LLMs")
+
+
+class Run(Schema):
+    id: str
+    name: str
+    group: str
+    predictions: list[str]  # One file for each seed.
+
+
+class TopicRuns(Schema):
+    id: str
+    name: str
+    interactions: str
+    labels: str
+    runs: list[Run]
+
+    @property
+    def files(self) -> list[str]:
+        predictions = [path for run in self.runs for path in run.predictions]
+        return [self.interactions, self.labels, *predictions]

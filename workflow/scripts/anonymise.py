@@ -1,0 +1,8 @@
+from stanceflow.job import job
+from stanceflow.reddit.anonymising import anonymise
+from stanceflow.reddit.threads import Threads
+from stanceflow.reddit.vault import Vault
+
+with job() as rule:
+    threads, vault = Threads.read(rule.input[0]), Vault(rule.params.settings["private"])
+    anonymise(threads, vault).write(rule.output[0])

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from stanceflow.job import job
+from stanceflow.reporting.cases import case_page
+from stanceflow.reporting.runs import TopicRuns
+
+with job() as rule:
+    topics = [TopicRuns(**topic) for topic in rule.params.settings["topics"]]
+    template = Path(rule.input.template).read_text(encoding="utf-8")
+    page = case_page(template, topics, rule.params.settings["pairs"])
+    Path(rule.output[0]).write_text(page, encoding="utf-8")

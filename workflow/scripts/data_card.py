@@ -1,0 +1,17 @@
+from pathlib import Path
+
+from stanceflow.corpus.tables import read_table
+from stanceflow.corpus.users import UserCorpus
+from stanceflow.files import read_json, write_json
+from stanceflow.job import job
+from stanceflow.reddit.labelling import USER_LABELS
+from stanceflow.reporting.data_card import audit_sheet, data_card
+from stanceflow.reporting.formats import write_csv
+
+with job() as rule:
+    name = rule.params.settings["name"]
+    account, statistics = read_json(rule.input.account), read_json(rule.input.statistics)
+    Path(rule.output.card).write_text(data_card(name, account, statistics), encoding="utf-8")
+    write_json(rule.output.data, {"name": name} | account | statistics)
+    corpus = UserCorpus.read(rule.input.interactions, rule.input.labels)
+    write_csv(rule.output.audit, audit_sheet(corpus, read_table(rule.input.users, USER_LABELS)))

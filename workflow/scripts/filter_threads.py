@@ -1,0 +1,7 @@
+from stanceflow.job import job
+from stanceflow.reddit.filtering import filter_threads
+from stanceflow.reddit.settings import Scope
+
+with job() as rule:
+    settings = rule.params.settings | {"scope": Scope(**rule.params.settings["scope"])}
+    filter_threads(list(rule.input), **settings).write(rule.output[0])

@@ -1,0 +1,13 @@
+from stanceflow.corpus.flair_map import FlairMap
+from stanceflow.job import job
+from stanceflow.reporting.formats import write_grid
+from stanceflow.reporting.layout import Grid
+
+with job() as rule:
+    number, name = rule.wildcards.table.removeprefix("table"), rule.params.settings["name"]
+    keywords = FlairMap.read(rule.input[0]).keywords
+    body = [[label, ", ".join(words)] for label, words in keywords.items()]
+    grid = Grid(
+        f"Table {number}: stance labels of {name}", ["Label", "Flair keywords"], body, [], 2
+    )
+    write_grid(grid, rule.output.csv, rule.output.markdown, rule.output.latex)
