@@ -5,7 +5,8 @@ import pytest
 
 from stanceflow.errors import UserError
 from stanceflow.locations import WORKFLOW
-from stanceflow.planning.config import Config, Dataset
+from stanceflow.planning.config import Config
+from stanceflow.planning.datasets import Dataset
 from stanceflow.planning.plan import Plan
 
 

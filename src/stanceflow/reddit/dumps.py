@@ -48,7 +48,8 @@ class Scan:
 
     def __init__(self, path: Path, subreddits: Sequence[str]) -> None:
         self.path, self.subreddits = path, {name.casefold() for name in subreddits}
-        self._naming = f'"(?i:{"|".join(map(re.escape, sorted(self.subreddits)))})"'
+        # The search skips ahead to the pattern's first letter, so that is the key's rarest.
+        self._naming = rf'breddit"\s*:\s*"(?i:{"|".join(map(re.escape, self.subreddits))})"'
         self.lines = self.malformed = 0
         self.first_malformed: list[int] = []
 
@@ -75,7 +76,7 @@ class Scan:
         lines = pa.Array.from_buffers(
             pa.large_binary(), len(ends), [None, pa.py_buffer(offsets), pa.py_buffer(data)]
         )
-        named = pc.match_substring_regex(lines, rf'"subreddit"\s*:\s*{self._naming}')
+        named = pc.match_substring_regex(lines, self._naming)
         last = ends - 1 - (data[ends - 1] == ord("\r"))
         braced = (data[offsets[:-1]] == ord("{")) & (data[last] == ord("}"))
         chosen = named.to_numpy(zero_copy_only=False) | ~braced

@@ -15,7 +15,7 @@ from stanceflow.reddit.threads import DELETED, UNREACHABLE, WITHDRAWN, Threads
 
 MAX_RECORDS = 20_000_000
 SAMPLE_SEED = 42
-SPAM_COPIES, SPAM_CHARACTERS = 3, 40
+SPAM_CHARACTERS, SPAM_COPIES, SPAM_COPIES_WITH_A_LINK = 40, 5, 3
 
 # "Talbot" and "robot" are people; "RemindMeBot", "sub_bot2" and "x-ModTeam" are not.
 _BOT_NAME = r"(?i:automoderator|.*-modteam|.*[_-]bot[_\d-]*|bot[_-].*)|.*[a-z\d](Bot|BOT)[_\d-]*"
@@ -98,4 +98,6 @@ def _spam(rows: pd.DataFrame) -> pd.Index:
         (rows.title + " " + rows.text).str.lower().str.replace(r"\s+", " ", regex=True).str.strip()
     )
     copies = text.groupby([rows.author, text]).transform("size")
-    return rows.index[(copies >= SPAM_COPIES) & (text.str.len() >= SPAM_CHARACTERS)]
+    linked = text.str.contains(r"https?://|www\.|\w\.[a-z]{2,4}/")
+    enough = np.where(linked, SPAM_COPIES_WITH_A_LINK, SPAM_COPIES)
+    return rows.index[(copies >= enough) & (text.str.len() >= SPAM_CHARACTERS)]

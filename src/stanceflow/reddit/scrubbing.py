@@ -30,7 +30,7 @@ _EMAIL = re.compile(
     r"| at [\w-]{1,63} dot (?:com|org|net|edu)| (?:@|at) (?:g|hot|proton)mail\.com)\b"
 )
 _PHONE = re.compile(
-    r"(?<![\w/=$€£#%])(?<!\d[.,-])(?:"
+    r"(?<![\w/=$€£#%])(?<!\d[.,])(?<!\w-)(?:"
     r"(?:\+|00)[1-9](?:[ .-]?\(?\d\)?){7,14}"  # International.
     r"|(?:1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}|1?[2-9](?!0{3})\d{9}(?<!0000)"  # US.
     r"|\(?0[1-9]\d{0,3}\)?(?:[ .-]?\d){7,8}"  # National, with a leading zero.

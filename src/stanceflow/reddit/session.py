@@ -28,11 +28,16 @@ class Closed(UserError):
 
 
 class _PatientRequestor(prawcore.Requestor):
-    """PRAW paces itself by Reddit's headers, but gives up on the first 429."""
+    """PRAW paces itself by Reddit's headers, but gives up on the first 429.
+
+    It also fails with a KeyError on a 401 that lacks the header which says why.
+    """
 
     def request(self, *args: Any, **kwargs: Any) -> Any:
         for attempt in range(_WAITS_ON_429):
             response = super().request(*args, **kwargs)
+            if response.status_code == 401:
+                response.headers["www-authenticate"] = 'Bearer error="invalid_token"'
             if response.status_code != 429:
                 return response
             asked = response.headers.get("retry-after") or response.headers.get("x-ratelimit-reset")

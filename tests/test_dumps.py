@@ -1,0 +1,119 @@
+import json
+
+import pytest
+import zstandard
+from support.dumps import comment, crowd, lines, post, save_dump
+
+from stanceflow.errors import UserError
+from stanceflow.reddit import dump_file
+from stanceflow.reddit.dumps import Scan, collect_dump
+from stanceflow.reddit.threads import Threads
+from stanceflow.reddit.vault import Vault
+
+RECORDS = crowd(3000)
+PLAIN = lines(RECORDS)
+
+
+def scan(folder, content, name="dump.ndjson", subreddits=("drinks",)):
+    (folder / name).write_bytes(content)
+    return list(Scan(folder / name, subreddits))
+
+
+def long_window(content):
+    """As the dumps are made: streamed, so that the frame asks for the whole window."""
+    parameters = zstandard.ZstdCompressionParameters.from_level(1, window_log=31)
+    packer = zstandard.ZstdCompressor(compression_params=parameters).compressobj()
+    return packer.compress(content) + packer.flush()
+
+
+FORMS = {
+    "long.zst": lambda: long_window(PLAIN),
+    "frames.zst": lambda: zstandard.compress(PLAIN[:70_001]) + zstandard.compress(PLAIN[70_001:]),
+    "windows.ndjson": lambda: b"\xef\xbb\xbf" + PLAIN.replace(b"\n", b"\r\n\r\n"),
+    "compact.jsonl": lambda: PLAIN.replace(b'": ', b'":').rstrip(),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_of_a_dump_gives_the_same_records(tmp_path, name):
+    clean = scan(tmp_path, PLAIN)
+    assert [row["id"][3:] for row in clean] == [record["id"] for record in RECORDS]
+    assert scan(tmp_path, FORMS[name](), name) == clean
+
+
+def test_only_the_named_subreddits_are_kept(tmp_path):
+    others = [
+        comment("a", "x", '"subreddit": "Drinks"', subreddit="drinks2"),
+        post("b", subreddit="other", crosspost_parent_list=[{"subreddit": "Drinks"}]),
+        post("c", subreddit="MUGS"),
+    ]
+    rows = scan(tmp_path, lines([*others, post("d")]), subreddits=["DRINKS", "mugs"])
+    assert [row["id"] for row in rows] == ["t3_c", "t3_d"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.zst", zstandard.compress(PLAIN)[:-2000], "cut short"),
+        ("a.zst", zstandard.compress(PLAIN) + zstandard.compress(PLAIN)[:20], "cut short"),
+        ("a.zst", zstandard.compress(PLAIN[:-9]), "cut short"),
+        ("a.zst", PLAIN, "damaged"),
+        ("a.ndjson", PLAIN[:-9], "cut short"),
+        ("a.ndjson", PLAIN + b'{"id": "x", "awards": {}', "cut short"),
+        ("a.ndjson", b"", "empty or is not a Reddit dump"),
+        ("a.csv", b"id,body\n1,hello\n", "not a Reddit dump"),
+        ("a.json", json.dumps(RECORDS[:9], indent=1).encode(), "not a Reddit dump"),
+    ],
+    ids=range(9),
+)
+def test_a_cut_or_foreign_file_is_an_error_and_leaves_no_output(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(UserError, match=f"{name} .*{message}"):
+        collect_dump(tmp_path / name, ["drinks"], Vault(tmp_path / "private"), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_endless_line_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(dump_file, "MAX_LINE_BYTES", 300_000)
+    with pytest.raises(UserError, match="over the limit"):
+        scan(tmp_path, json.dumps(RECORDS * 2).encode())
+
+
+def test_malformed_lines_are_counted_with_their_numbers(tmp_path):
+    content = PLAIN.splitlines(keepends=True)
+    content[4] = b"\x00\xff\n"
+    content[2500] = content[2500].replace(b'"body":', b"body")
+    content[2900] = lines([{"subreddit": "drinks", "id": "q"}])
+    (tmp_path / "a.ndjson").write_bytes(b"".join(content))
+    collect_dump(tmp_path / "a.ndjson", ["drinks"], Vault(tmp_path / "private"), tmp_path / "out")
+    threads = Threads.read(tmp_path / "out")
+    assert threads.notes == ["Malformed lines in a.ndjson: 3 (line 5, 2501, 2901)."]
+    assert len(threads.rows) == len(RECORDS) - 3
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"body": "&gt; a &amp;amp; b"}, {"text": "> a &amp; b"}),
+        ({"body": "> a &amp; b"}, {"text": "> a &amp; b"}),
+        ({"body": "cut \ud83d"}, {"text": "cut ?"}),
+        ({"created_utc": "1251763200", "edited": 1.5}, {"created": 1251763200}),
+        ({"parent_id": 36 * 10 + 11}, {"parent": "t1_ab"}),
+        ({"parent_id": None}, {"parent": "t3_p0"}),
+        ({"author": "[deleted]", "author_flair_text": ""}, {"author": None, "flair": None}),
+        ({"_meta": {"was_deleted_later": True}}, {"text": "", "dropped": "deleted or removed"}),
+        ({"body": "[ Removed by Reddit ]"}, {"text": "", "dropped": "deleted or removed"}),
+    ],
+)
+def test_the_fields_of_different_years(tmp_path, fields, expected):
+    (row,) = Scan(save_dump([comment("c", "x") | fields], tmp_path / "a.zst"), ["drinks"])
+    assert {key: row[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize("name", ["dump_comments", "dump_submissions"])
+def test_the_real_records_all_parse(mirror, name):
+    path = mirror / f"reddit/{name}.ndjson"
+    records = [json.loads(line) for line in path.read_bytes().splitlines()]
+    found = Scan(path, [record["subreddit"] for record in records])
+    assert [row["id"][3:] for row in found] == [record["id"] for record in records]
+    assert found.malformed == 0

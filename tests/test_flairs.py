@@ -1,0 +1,87 @@
+import openpyxl
+import pytest
+
+from stanceflow.corpus.flair_map import FlairMap
+from stanceflow.errors import UserError
+from stanceflow.locations import RESOURCES
+
+CLEAN = {"Tea": ["tea", "green leaf"], "Coffee": ["coffee"]}
+
+
+def read(folder, content):
+    (folder / "map.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+    return FlairMap.read(folder / "map.csv").keywords
+
+
+@pytest.mark.parametrize(
+    ("topic", "flair", "labels"),
+    [
+        ("trump", "Non-Trump supporter", {"Non-Trump Supporter"}),
+        ("trump", "Nonsupporter ", {"Non-Trump Supporter"}),
+        ("trump", "non-supporter", {"Non-Trump Supporter"}),
+        ("trump", ":flag: TRUMP SUPPORTER", {"Trump Supporter"}),
+        ("trump", "Former Trump Supporter", set()),
+        ("trump", "Undecided", set()),
+        ("abortion", "Safe, legal & rare", {"Mixed View"}),
+        ("abortion", "Morally against abortion, legally pro-choice", {"Mixed View"}),
+        ("abortion", "Simply complicated", set()),
+        ("abortion", "PL | Pro choice", {"Pro-Life", "Pro-Choice"}),
+        ("religion", "Orthodox Jew", {"Jewish"}),
+        ("religion", "Eastern Orthodox", {"Christian"}),
+        ("religion", "Citizen", set()),
+        ("religion", "Ex-Muslim atheist", {"Non-theistic"}),
+        ("religion", "Not a Christian", set()),
+        ("religion", ":orthodox: Agnostic", {"Non-theistic"}),
+        ("religion", ":pagan:", {"Pagan"}),
+        ("religion", "Christian Universalist", {"Christian", "Philosophical/Other"}),
+    ],
+)
+def test_the_papers_maps(topic, flair, labels):
+    assert FlairMap.read(RESOURCES / f"flairs/{topic}.csv").labels_of(flair) == labels
+
+
+def test_an_emoji_can_be_a_keyword():
+    assert FlairMap({"Tea": ["🍵"], "Coffee": ["☕"]}).labels_of("morning☕️") == {"Coffee"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "label,keyword\nTea,tea\nTea,green leaf\nCoffee,coffee",
+        "\ufeffLabel;KEYWORD;\r\n\r\nTea;tea;\r\n;;\r\nTEA ; green leaf;\r\nCoffee;coffee;\r\n",
+        "My map, version 2\n\nkeyword\tnote\tlabel\ntea\ta, b\tTea\ngreen leaf\t\tTea\ncoffee\t\tCoffee",
+        'Label,Flair keywords\nTea,"tea, green leaf"\nCoffee,coffee\n',
+    ],
+)
+def test_a_map_as_people_save_it(tmp_path, content):
+    assert read(tmp_path, content) == CLEAN
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [
+        ["Flairs"],
+        [],
+        ["label", "keywords"],
+        ["Tea", "tea,green leaf"],
+        ["Coffee", "coffee"],
+    ]:
+        book.active.append(row)
+    book.save(tmp_path / "map.xlsx")
+    assert FlairMap.read(tmp_path / "map.xlsx").keywords == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Tea,tea\n", "needs a header row with the columns: label, keyword"),
+        ("label,keyword\n", "has no keywords"),
+        ("label,keyword\nTea,tea\n,leaf\n", "row 3 has no label"),
+        ("label,keyword\nTea,tea,leaf\n", "row 2 has more cells"),
+        ("label,keyword\nTea,hot cup\nCoffee,Hot-Cup\n", "rows 2 and 3.*both 'Tea' and 'Coffee'"),
+        ("label,keyword\nCafé,x\n".encode("cp1252"), "not UTF-8"),
+    ],
+)
+def test_an_unclear_map_is_refused_with_its_row(tmp_path, content, message):
+    with pytest.raises(UserError, match=message):
+        read(tmp_path, content)

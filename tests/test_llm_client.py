@@ -1,0 +1,176 @@
+"""The real openai client against a loopback server."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support.llm import completion, error, scripted_llm
+
+from stanceflow.errors import UserError
+from stanceflow.llm.client import Client
+from stanceflow.llm.estimator import Estimator
+from stanceflow.llm.ledger import Ledger
+from stanceflow.llm.settings import Cap
+
+PROMPTS = [f"Question {n:02}" for n in range(12)]
+ANSWERS = [prompt.upper() for prompt in PROMPTS]
+PASSING = {
+    "402 with Retry-After": error(402, headers={"Retry-After": "0"}),
+    **{str(status): error(status) for status in (408, 429, 502, 503)},
+    "200 with an error": (200, error(502)[1], {}),
+    "200 with no choices": (200, {"choices": []}, {}),
+    "finish_reason error": completion("Half a th", "error"),
+    "reasoning used the limit": completion("", "length", reasoning="Hmm"),
+    "an open think tag": completion("<think>Hmm", "length"),
+    "a page of HTML": (200, b"<html>", {}),
+    "a dropped connection": None,
+}
+
+
+@pytest.fixture
+def llm():
+    with scripted_llm() as llm:
+        llm.reply = str.upper
+        yield llm
+
+
+def ask_all(connection, prompts=PROMPTS, repeat=0):
+    client = Client(connection, repeat)
+    return client.map(lambda prompt: client.ask(prompt, [prompt]).text, prompts)
+
+
+def cached(folder):
+    return list(folder.glob("replies/*/*.json"))
+
+
+@pytest.mark.parametrize("fault", PASSING)
+def test_a_passing_fault_changes_no_result_and_is_not_cached(tmp_path, llm, fault):
+    llm.script = lambda prompt, attempt: PASSING[fault] if attempt < 2 else False
+    assert ask_all(llm.connection(tmp_path)) == ANSWERS
+    assert len(llm.prompts) == 3 * len(PROMPTS)
+    assert ask_all(llm.connection(tmp_path, cache_only=True)) == ANSWERS
+
+
+@pytest.mark.parametrize(
+    ("response", "message", "sent"),
+    [
+        (error(401), "401.*Check the key", 1),
+        (error(402), "402.*Add credit", 1),
+        (error(403, "Key limit exceeded"), "403: Key limit", 1),
+        ((200, error(402)[1], {}), "402.*Add credit", 1),
+        (error(503), "failed, 3 times: HTTP 503", 3),
+        (completion("Half", "error"), "failed, 3 times", 3),
+    ],
+)
+def test_a_lasting_fault_stops_and_the_rerun_resumes(tmp_path, llm, response, message, sent):
+    llm.script = lambda prompt, attempt: prompt == PROMPTS[5] and response
+    connection = llm.connection(tmp_path, attempts=3, concurrency=1)
+    with pytest.raises(UserError, match=message):
+        ask_all(connection)
+    assert llm.prompts.count(PROMPTS[5]) == sent
+    llm.script = lambda prompt, attempt: False
+    assert ask_all(connection) == ANSWERS
+    assert len(llm.prompts) == len(PROMPTS) + sent
+
+
+def test_reasoning_is_removed_and_gets_more_room(tmp_path, llm):
+    llm.script = lambda prompt, attempt: completion(
+        "Hmm</think> Yes" if attempt else None, "length"
+    )
+    assert ask_all(llm.connection(tmp_path, reasoning=True), ["Well?"]) == ["Yes"]
+    assert [request.json["max_tokens"] for request in llm.requests] == [8000, 16000]
+
+
+def test_moderation_is_a_refusal_that_only_cache_only_mode_repeats(tmp_path, llm):
+    llm.script = lambda prompt, attempt: not attempt and error(403, metadata={"flagged_input": "x"})
+    assert Client(llm.connection(tmp_path)).ask("Well?", []).refused
+    assert Client(llm.connection(tmp_path, cache_only=True)).ask("Well?", []).refused
+    assert ask_all(llm.connection(tmp_path), ["Well?"]) == ["WELL?"]
+
+
+def test_the_cache_key_covers_what_decides_a_reply_and_no_more(tmp_path, llm):
+    def sent(repeat=0, **endpoint):
+        before = len(llm.prompts)
+        ask_all(llm.connection(tmp_path, **endpoint), ["Well?"] * 4, repeat)
+        return len(llm.prompts) - before
+
+    assert [sent(), sent(repeat=1), sent(concurrency=2, timeout=9, name="Other")] == [1, 0, 0]
+    assert [sent(model="b"), sent(max_tokens=9), sent(top_p=0.5), sent(extra_body={"a": 1})] == [
+        1
+    ] * 4
+    assert [sent(temperature=0.3), sent(1, temperature=0.3), sent(1, temperature=0.3)] == [1, 1, 0]
+    moved = {"base_url": llm.url + "2"}
+    assert [sent(**moved), sent(service="lab"), sent(service="lab", **moved)] == [1, 1, 0]
+
+
+def test_cache_only_needs_no_key_and_names_a_gap(tmp_path, llm, monkeypatch):
+    monkeypatch.delenv("NO_SUCH_KEY", raising=False)
+    ask_all(llm.connection(tmp_path), PROMPTS[:3])
+    offline = llm.connection(tmp_path, cache_only=True, key_env="NO_SUCH_KEY")
+    assert ask_all(offline, PROMPTS[:3]) == ANSWERS[:3]
+    with pytest.raises(UserError, match="lacks a reply of scripted"):
+        ask_all(offline)
+    with pytest.raises(UserError, match="needs a key in the environment variable NO_SUCH_KEY"):
+        ask_all(llm.connection(tmp_path, key_env="NO_SUCH_KEY"))
+    assert len(llm.prompts) == 3
+
+
+def test_only_the_named_key_is_sent_and_it_is_written_nowhere(tmp_path, llm, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-unrelated")
+    monkeypatch.setenv("OUR_KEY", "sk-ours")
+    ask_all(llm.connection(tmp_path), ["One"])
+    llm.script = lambda prompt, attempt: prompt == "Three" and error(401, "Bad key sk-ours")
+    with pytest.raises(UserError, match=r"Bad key \[key\]"):
+        ask_all(llm.connection(tmp_path, key_env="OUR_KEY", concurrency=1), ["Two", "Three"])
+    sent = [request.headers["Authorization"] for request in llm.requests]
+    assert sent == ["Bearer none", "Bearer sk-ours", "Bearer sk-ours"]
+    assert not [p for p in tmp_path.rglob("*") if p.is_file() and b"sk-" in p.read_bytes()]
+
+
+@pytest.mark.parametrize("cap", [{"tokens": 1000}, {"dollars": 0.001}])
+def test_the_cap_holds_across_parallel_jobs_and_restarts(tmp_path, llm, cap):
+    llm.seconds, endpoint = 0.02, {"max_tokens": 10, "price": {"input": 1, "output": 1}}
+
+    def job(prompts):
+        with pytest.raises(UserError, match=r"Stopped at `llm_cap`.*Raise the cap"):
+            ask_all(llm.connection(tmp_path, cap, **endpoint), prompts)
+
+    others = [prompt + "!" for prompt in PROMPTS]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(job, [PROMPTS, others]))
+    job(PROMPTS)
+    # Each uses 110 tokens, and the ninth could use 122.
+    assert len(llm.prompts) == len(cached(tmp_path)) == 8
+    assert Ledger(tmp_path, Cap(**cap)).spent() == pytest.approx({"tokens": 880, "dollars": 880e-6})
+    ask_all(llm.connection(tmp_path, **endpoint), PROMPTS + others)
+    assert sorted(llm.prompts) == sorted(PROMPTS + others)
+
+
+def test_the_booking_of_a_killed_job_counts_as_spent(tmp_path):
+    Ledger(tmp_path, Cap(tokens=100)).book(60, 0, seconds=-1)
+    with pytest.raises(UserError, match="60 of 100 tokens"):
+        Ledger(tmp_path, Cap(tokens=100)).book(60, 0, seconds=9)
+
+
+def test_the_servers_own_cost_comes_before_the_price(tmp_path, llm):
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "cost": 0.5}
+    llm.script = lambda prompt, attempt: prompt == "Billed" and completion("Yes", usage=usage)
+    client = Client(llm.connection(tmp_path, price={"input": 1, "output": 10}))
+    assert [client.ask(prompt, []).usage.cost for prompt in ("Billed", "Not")] == [0.5, 0.0002]
+    assert Ledger(tmp_path, Cap(tokens=1)).spent()["dollars"] == pytest.approx(0.5002)
+
+
+def test_jobs_share_an_endpoints_concurrency(tmp_path, llm):
+    llm.seconds, connection = 0.1, llm.connection(tmp_path, concurrency=3)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda prompts: ask_all(connection, prompts), [PROMPTS[:6], PROMPTS[6:]]))
+    assert 1 < llm.most_active <= 3
+
+
+def test_an_estimate_sends_nothing_and_knows_the_cache(tmp_path, llm):
+    connection = llm.connection(tmp_path, max_tokens=100, price={"input": 1000, "output": 2000})
+    ask_all(connection, PROMPTS[:2])
+    estimator = Estimator(connection)
+    estimator.map(lambda prompt: estimator.ask(prompt, []), PROMPTS * 2)
+    expected = {"calls": 10, "input_tokens": 30, "output_tokens": 1000, "dollars": 2.03}
+    assert estimator.estimate == {"cached_calls": 2, **expected}
+    assert len(llm.prompts) == 2

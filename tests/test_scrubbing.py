@@ -1,0 +1,78 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.dumps import comment, filtered, post
+
+from stanceflow.errors import UserError
+from stanceflow.reddit.scrubbing import Scrubber
+from stanceflow.reddit.vault import Vault
+
+scrub = Scrubber(["Ann_Lee", "tall-oak-77", "zed", "_under_"])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ask u/bob, /u/Bob-2 or U/b\\_c.", "Ask [user], [user] or [user]."),
+        ("**u/bob** and @carl", "**[user]** and [user]"),
+        ("ann_lee's point, ANN\\_LEE", "[user]'s point, [user]"),
+        (
+            "_zed_ is a zed-like tall-oak-77--no, _under_",
+            "_[user]_ is a [user]-like [user]--no, [user]",
+        ),
+        ("[him](https://old.reddit.com/user/bob/)", "[him]([reddit link])"),
+        ("see redd.it/3hahrw or r/funny/comments/3hahrw/x", "see [reddit link] or [reddit link]"),
+        ("jo.o\\_k+1@mail.example.co.uk.", "[email]."),
+        ("jo [at] example [dot] org, jo at example dot com", "[email], [email]"),
+        ("(415) 555-0132, 415.555.0132 or 4155550132.", "[phone], [phone] or [phone]."),
+        ("+44 20 7946 0958 / 020 7946 0958 / 1-800-555-0199", "[phone] / [phone] / [phone]"),
+        ("call me at 555-0132", "call me at [phone]"),
+    ],
+)
+def test_what_is_scrubbed(text, expected):
+    assert scrub(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "In 2016-2020 it was $2,000,000,000 and/or 500-1000 a head, 3.14159265358 or 7000000000.",
+        "On 01-02-2020 you/they amazed r/funny @ noon: example.com/menu/a/12345678901",
+        "Look at this dot on the map, John 3:16-18.",
+    ],
+)
+def test_what_is_left_alone(text):
+    assert scrub(text) == text
+
+
+@given(
+    name=st.from_regex(r"[A-Za-z_-][A-Za-z0-9_-]{1,8}[0-9]q[A-Za-z0-9_-]{0,8}", fullmatch=True),
+    form=st.sampled_from(["u/{}", "/u/{}", "{}", "reddit.com/user/{}", "{}@example.com"]),
+    around=st.sampled_from(["{}", "({})", "*{}*", "Hi {}!", "{}'s", "> {}\n", "a,{}.", "[{}](x)"]),
+    dress=st.sampled_from([str, str.upper, lambda name: name.replace("_", "\\_")]),
+)
+def test_no_spelling_of_a_name_survives(name, form, around, dress):
+    scrubbed = Scrubber([name])(around.format(form.format(dress(name))))
+    assert name.casefold().strip("_-") not in scrubbed.casefold().replace("\\", "")
+
+
+def test_a_name_that_is_an_ordinary_word_stays_a_word(tmp_path):
+    talk = [post(f"q{n}", f"x_{n}", selftext="Tea is nice.") for n in range(5)]
+    named = [post("r", "Tea"), comment("a", "Quibbler", "Ask u/Outsider", on="r")]
+    scrubber = Scrubber.of(filtered([*talk, *named], tmp_path), Vault(tmp_path / "private"))
+    assert scrubber("Tea, u/Tea, quibbler, Outsider") == "Tea, [user], [user], [user]"
+
+
+def test_the_key_is_made_once_and_is_private(tmp_path):
+    first = Vault(tmp_path / "private").pseudonym("user", "Ann")
+    assert Vault(tmp_path / "private").pseudonym("user", "ann") == first
+    assert Vault(tmp_path / "other").pseudonym("user", "ann") != first
+    assert (tmp_path / "private/key.json").stat().st_mode & 0o077 == 0
+    assert "*" in (tmp_path / "private/.gitignore").read_text().split()
+
+
+def test_a_lost_key_does_not_silently_undo_removals(tmp_path):
+    Vault(tmp_path).add_removed(["user_0"])
+    (tmp_path / "key.json").unlink()
+    with pytest.raises(UserError, match="Restore the key"):
+        Vault(tmp_path)
