@@ -5,12 +5,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from stanceflow.encoding.cache import embed
 from stanceflow.encoding.device import BATCH_TOKENS
 from stanceflow.encoding.encoder import Encoder
 from stanceflow.encoding.linear import use_onednn
+from stanceflow.encoding.packing import drop_padding, drops_padding
 from stanceflow.encoding.tokens import Tokenizer, by_length
 
 TEXTS = ["", "tea", "a much longer text about coffee " * 3, "word " * 400]
@@ -59,15 +60,35 @@ def test_an_interrupted_run_embeds_only_what_is_left(tiny_encoder, tmp_path, mon
     assert not np.allclose(shorter.of(documents), whole.of(documents))
 
 
-@given(st.lists(st.integers(2, 512), max_size=200))
-def test_batches_hold_every_text_once_within_the_budget(lengths):
+@given(st.lists(st.integers(2, 512), max_size=200), st.booleans())
+def test_batches_hold_every_text_once_within_the_budget(lengths, packed):
     lengths = np.array(lengths, dtype=int)
-    batches = list(by_length(lengths))
+    batches = list(by_length(lengths, packed))
     assert sorted(position for batch in batches for position in batch) == list(range(len(lengths)))
-    assert all(len(batch) * lengths[batch].max() <= BATCH_TOKENS for batch in batches)
+    sizes = [lengths[b].sum() if packed else len(b) * lengths[b].max() for b in batches]
+    assert max(sizes, default=0) <= BATCH_TOKENS
 
 
-def test_onednn_changes_neither_outputs_nor_gradients():
+@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta", "mpnet"])
+def test_dropping_padding_changes_neither_outputs_nor_gradients(kind):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    config = AutoConfig.for_model(kind, num_hidden_layers=2, initializer_range=0.5, **sizes)
+    plain = AutoModelForSequenceClassification.from_config(config).eval()
+    fast, results = copy.deepcopy(plain), []
+    drop_padding(fast)
+    assert (drops_padding(plain), drops_padding(fast)) == (False, kind != "mpnet")
+    mask = (torch.arange(9) < torch.tensor([[9], [2], [5]])).long()
+    ids = torch.randint(5, 99, mask.shape).masked_fill(mask == 0, config.pad_token_id)
+    for network in (plain, fast):
+        logits = network(input_ids=ids, attention_mask=mask).logits
+        results.append([logits, *torch.autograd.grad(logits.sum(), [*network.parameters()])])
+    torch.testing.assert_close(*results, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this torch has no oneDNN")
+def test_onednn_changes_neither_outputs_nor_gradients(monkeypatch):
+    monkeypatch.setattr("stanceflow.encoding.linear._USABLE", True)
     torch.manual_seed(0)
     plain = torch.nn.Linear(256, 128)
     fast, results = copy.deepcopy(plain), []

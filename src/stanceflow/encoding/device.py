@@ -4,14 +4,17 @@ import torch
 from torch import nn
 
 from stanceflow.encoding.linear import use_onednn
+from stanceflow.encoding.packing import drop_padding
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-# Padded tokens per forward pass. On a CPU, small batches stay in its cache.
+# Tokens per forward pass. On a CPU, small batches stay in its cache.
 BATCH_TOKENS = 16_384 if DEVICE.type == "cuda" else 1_024
 
 
 def place(network: nn.Module) -> None:
-    use_onednn(network)
+    if DEVICE.type == "cpu":
+        use_onednn(network)
+        drop_padding(network)
     network.to(DEVICE)
 
 

@@ -8,6 +8,7 @@ import torch
 from transformers import AutoModel
 
 from stanceflow.encoding.device import autocast, place
+from stanceflow.encoding.packing import drops_padding
 from stanceflow.encoding.tokens import Tokenizer, by_length
 from stanceflow.errors import UserError
 from stanceflow.job import Progress
@@ -36,7 +37,7 @@ class Encoder:
         tokens = self.tokenizer.encode(documents)
         lengths = np.array([len(row) for row in tokens])
         meter = Progress("Embedding", int(lengths.sum()), "token")
-        for batch in by_length(lengths):
+        for batch in by_length(lengths, drops_padding(self.network)):
             yield batch, self._vectors([tokens[position] for position in batch])
             meter.advance(int(lengths[batch].sum()))
 

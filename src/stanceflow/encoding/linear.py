@@ -1,18 +1,17 @@
 """Large matrix products through oneDNN.
 
-PyTorch sends float32 products to MKL, which leaves much of an AMD processor unused. oneDNN, which
-ships with it, does the same float32 arithmetic with the widest instructions on any x86-64 one.
+PyTorch sends float32 products to MKL, which does not use AVX-512 on an AMD processor. oneDNN, which
+ships with it, does. Without AVX-512, MKL is the faster of the two.
 """
-
-import platform
 
 import torch
 from torch import Tensor, nn
 
-_USABLE = torch.backends.mkldnn.is_available() and platform.machine() == "x86_64"
-_WORTH_CONVERTING = (
-    2**24
-)  # Multiplications; below this, copying the input costs more than it saves.
+_USABLE = (
+    torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+)
+# Multiplications; below this, copying the input costs more than it saves.
+_WORTH_CONVERTING = 2**24
 
 
 class _Linear(nn.Linear):

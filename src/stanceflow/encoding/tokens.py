@@ -46,14 +46,17 @@ class Tokenizer:
         return {"input_ids": ids.to(DEVICE), "attention_mask": mask.to(DEVICE)}
 
 
-def by_length(lengths: np.ndarray, max_padding: float = 0.25) -> Iterator[np.ndarray]:
-    """Group positions, longest first, into batches of like length within the token budget."""
+def by_length(lengths: np.ndarray, packed: bool = False) -> Iterator[np.ndarray]:
+    """Group positions, longest first, into batches within the token budget.
+
+    Unless the network drops its padding (`packed`), that counts too, and is kept to a quarter.
+    """
     order = np.argsort(-lengths, kind="stable")
     start = 0
     while start < len(order):
-        width = int(lengths[order[start]])
-        batch = order[start : start + max(1, BATCH_TOKENS // width)]
-        padding = np.cumsum(width - lengths[batch])
-        batch = batch[padding <= max_padding * BATCH_TOKENS]
-        yield batch
+        batch = order[start : start + BATCH_TOKENS]
+        tokens = np.cumsum(lengths[batch])
+        padding = 0 if packed else np.cumsum(lengths[batch[0]] - lengths[batch])
+        fits = (tokens + padding <= BATCH_TOKENS) & (padding <= BATCH_TOKENS / 4)
+        yield (batch := batch[: max(1, fits.sum())])
         start += len(batch)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from transformers import get_linear_schedule_with_warmup
 
 from stanceflow.encoding.device import DEVICE, autocast, place
+from stanceflow.encoding.packing import drops_padding
 from stanceflow.encoding.tokens import by_length
 from stanceflow.job import Progress, log
 from stanceflow.methods.contract import Method, Settings, State, T
@@ -85,7 +86,7 @@ class FineTuning(Method[T]):
             return _scores(network, items)
 
     def _accumulate(self, network: Classifier, task: T, batch: np.ndarray) -> None:
-        for piece in by_length(network.lengths[batch]):
+        for piece in by_length(network.lengths[batch], drops_padding(network)):
             with self._precision():
                 logits = network(batch[piece])
             labels = torch.from_numpy(task.labels[batch[piece]]).to(DEVICE)
@@ -112,7 +113,7 @@ class FineTuning(Method[T]):
 def _scores(network: Classifier, items: np.ndarray) -> np.ndarray:
     network.eval()
     meter, rows = Progress("Predicting", len(items)), {}
-    for piece in by_length(network.lengths[items]):
+    for piece in by_length(network.lengths[items], drops_padding(network)):
         scores = network(items[piece]).float().softmax(dim=1).cpu().numpy()
         rows.update(zip(piece, scores, strict=True))
         meter.advance(len(piece))
