@@ -1,4 +1,4 @@
-"""Stanceflow. `config/README.md` has the keys, and `docs/targets.md` the targets."""
+# Stanceflow. config/README.md has the keys, and docs/targets.md the targets.
 
 from pathlib import Path
 

@@ -49,7 +49,7 @@ def test_an_emoji_can_be_a_keyword():
     [
         "label,keyword\nTea,tea\nTea,green leaf\nCoffee,coffee",
         "\ufeffLabel;KEYWORD;\r\n\r\nTea;tea;\r\n;;\r\nTEA ; green leaf;\r\nCoffee;coffee;\r\n",
-        "My map, version 2\n\nkeyword\tnote\tlabel\ntea\ta, b\tTea\ngreen leaf\t\tTea\ncoffee\t\tCoffee",
+        "My map, v2\n\nkeyword\tnote\tlabel\ntea\ta, b\tTea\ngreen leaf\t\tTea\ncoffee\t\tCoffee",
         'Label,Flair keywords\nTea,"tea, green leaf"\nCoffee,coffee\n',
     ],
 )

@@ -2,12 +2,17 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
 from stanceflow.errors import UserError
+from stanceflow.llm.settings import Cap, Endpoint
 from stanceflow.locations import WORKFLOW
 from stanceflow.planning.config import Config
 from stanceflow.planning.datasets import Dataset
 from stanceflow.planning.plan import Plan
+from stanceflow.reddit.settings import Api
+
+LOCAL = {"base_url": "http://127.0.0.1:1/v1", "model": "org/small"}
 
 
 @pytest.mark.parametrize(
@@ -25,11 +30,40 @@ from stanceflow.planning.plan import Plan
         ({"datasets": {"../up": {"graph": "g.json"}}}, "only letters, digits"),
         ({"method_entries": {"mine": {"method": "absent.py:Mine"}}}, "'absent.py' was not found"),
         ({"method_entries": {"mine": {"variant_of": "rgnc"}}}, "Did you mean 'rgcn'"),
+        ({"datasets": {"mine": {"dumps": ["a.zst"]}}}, "name the `subreddits`"),
+        ({"datasets": {"mine": {"dumps": "a*.zst", "subreddits": "a"}}}, r"no file a\*.zst"),
+        ({"datasets": {"mine": {"graph": "g.json", "hops": 3}}}, "`hops` applies to `dumps`"),
+        ({"datasets": {"mine": {"api": {}, "subreddits": "a", "after": "1/2/2024"}}}, "two ways"),
+        ({"private": "results/private"}, "`private` must be a folder of its own"),
+        ({"methods": ["cola"]}, "'cola' needs an endpoint"),
+        ({"llms": {"han": LOCAL}}, "the row 'han' is taken"),
+        ({"llms": {"local": LOCAL}, "llm_cap": {"dollars": 1}}, "needs a `price`"),
+        ({"llms": {"local": LOCAL | {"extra_body": {"n": 9}}}}, "cannot set `n`"),
     ],
 )
 def test_a_mistake_is_named_before_any_job(config, message):
     with pytest.raises(UserError, match=message):
         Plan(config)
+
+
+@pytest.mark.parametrize(
+    "keys", [{"key_env": "sk-secret"}, {"api_key": "sk-secret"}, {"base_url": "http://sk-secret@a"}]
+)
+def test_a_key_in_the_configuration_is_refused_and_not_repeated(keys):
+    with pytest.raises(UserError) as caught:
+        Plan({"llms": {"local": LOCAL | keys}})
+    assert "sk-secret" not in str(caught.value)
+
+
+def test_the_ready_configurations_fill_the_papers_rows():
+    ready = {
+        name: Plan(yaml.safe_load((WORKFLOW / f"config/{name}.yaml").read_bytes()))
+        for name in ("openrouter", "reddit")
+    }
+    table = ready["openrouter"].table("table3")
+    assert set(table.scores) == {row.id for row in table.declared.rows}
+    topics = ready["reddit"].topics
+    assert sum(len(topics[id_].dataset.subreddits) for id_ in topics.selected) == 6
 
 
 def test_names_and_numbers_may_be_typed_loosely():
@@ -78,5 +112,5 @@ def test_planning_loads_no_heavy_library():
 
 def test_the_manual_describes_every_key():
     manual = (WORKFLOW / "config/README.md").read_text(encoding="utf-8")
-    keys = [key for schema in (Config, Dataset) for key in schema.model_fields]
+    keys = [key for schema in (Config, Dataset, Api, Endpoint, Cap) for key in schema.model_fields]
     assert [key for key in keys if f"`{key}`" not in manual] == []

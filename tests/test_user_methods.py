@@ -37,7 +37,7 @@ def recipe_for(tmp_path_factory, tiny_encoder):
     (folder / "backbones").mkdir()
 
     def prepare(method, task):
-        recipe = plan.variants[method].recipe("topic")
+        recipe = plan.variants[method].recipe(plan.topics["trump"])
         for name, path in recipe.backbones.items():
             write_json(path, vars(tiny_encoder))
             for stage, file in recipe.stages[name].items():

@@ -5,9 +5,8 @@ import threading
 import time
 from contextlib import contextmanager
 
-from support.server import serve
-
 from stanceflow.llm.settings import Connection
+from support.server import serve
 
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10}
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import pandas as pd
 import pyarrow as pa
@@ -11,6 +11,7 @@ from stanceflow.corpus.tables import read_table, write_table
 from stanceflow.files import StrPath
 
 Kind = Literal["publish", "comment", "reply"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 Document = tuple[str, ...]  # Texts that an encoder reads as one, with separators between them.
 
 NONE = -1
@@ -74,7 +75,7 @@ class Interactions:
 
     def documents(self) -> list[Document]:
         """What each user wrote, each text once: posts, then comments, then replies (B.2.1)."""
-        published, comments, replies = map(self.of_kind, ("publish", "comment", "reply"))
+        published, comments, replies = map(self.of_kind, KINDS)
         written: list[dict[str, None]] = [{} for _ in range(len(self.users))]
         posts = self.posts.iloc[published.post]
         for authors, texts in [

@@ -6,6 +6,7 @@ import pandas as pd
 import torch
 
 from stanceflow.corpus.graph_file import EDGE_TYPES
+from stanceflow.corpus.interactions import KINDS
 from stanceflow.corpus.users import UserCorpus
 from stanceflow.encoding.vectors import Vectors
 from stanceflow.files import StrPath
@@ -20,7 +21,7 @@ def write_dgl(
 ) -> None:
     """Nodes are in the order of the JSON export, and `label` counts the classes in sorted order."""
     users, posts = corpus.interactions.users, corpus.interactions.posts
-    publish, comment, reply = map(corpus.interactions.of_kind, ("publish", "comment", "reply"))
+    publish, comment, reply = map(corpus.interactions.of_kind, KINDS)
 
     def ends(sources: pd.Series, targets: pd.Series) -> tuple[torch.Tensor, torch.Tensor]:
         return torch.tensor(sources.to_numpy()), torch.tensor(targets.to_numpy())

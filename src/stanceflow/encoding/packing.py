@@ -56,9 +56,9 @@ def _attention(
     texts = zip(*(part.split(given["lengths"], dim=2) for part in (query, key, value)), strict=True)
     outputs = [
         nn.functional.scaled_dot_product_attention(
-            *text, dropout_p=given["dropout"], scale=given["scaling"]
+            q, k, v, dropout_p=given["dropout"], scale=given["scaling"]
         ).transpose(1, 2)
-        for text in texts
+        for q, k, v in texts
     ]
     return torch.cat(outputs, dim=1), None
 

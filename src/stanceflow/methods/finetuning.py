@@ -112,7 +112,7 @@ class FineTuning(Method[T]):
 @torch.no_grad()
 def _scores(network: Classifier, items: np.ndarray) -> np.ndarray:
     network.eval()
-    meter, rows = Progress("Predicting", len(items)), {}
+    meter, rows = Progress("Predicting", len(items)), dict[int, np.ndarray]()
     for piece in by_length(network.lengths[items], drops_padding(network)):
         scores = network(items[piece]).float().softmax(dim=1).cpu().numpy()
         rows.update(zip(piece, scores, strict=True))

@@ -16,7 +16,8 @@ class Backbones:
     def __init__(self, config: Config, entries: dict[str, Entry]) -> None:
         named = {TEXT_ENCODER}
         for entry in entries.values():
-            named |= {entry.settings.get("backbone"), *entry.search.get("backbone", [])} - {None}
+            own = [entry.settings.get("backbone"), *entry.search.get("backbone", [])]
+            named.update(filter(None, own))
         # The hub answers to the short form of its older names too.
         full = {name.rpartition("/")[2]: name for name in named} | {name: name for name in named}
         self.swaps = dict.fromkeys(named, SMOKE) if config.budget == "smoke" else {}

@@ -64,7 +64,7 @@ class Variant:
 
     def recipe(self, topic: Topic) -> Recipe:
         pins = {name: self._paths.backbone.format(backbone=slug(name)) for name in self.backbones}
-        stages = {
+        stages: dict[str, dict[str, str]] = {
             name: {
                 stage: self._paths.stage.format(topic=topic.id, stage=stage, backbone=slug(name))
                 for stage in self.entry.needs

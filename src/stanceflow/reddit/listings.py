@@ -16,7 +16,7 @@ def choose_posts(
     session: Session, subreddit: str, scope: Scope, api: Api
 ) -> tuple[list[str], list[str]]:
     """Up to `api.posts` ids, taken from each source in turn; and notices of caps that were met."""
-    (first, end), chosen, notices = scope.span, dict[str, None](), []
+    (first, end), chosen, notices = scope.span, dict[str, None](), list[str]()
     for kind, name, order, path, params in _sources(subreddit, api):
         seen = 0
         try:

@@ -53,7 +53,9 @@ class Session:
 
     @cached_property
     def _reddit(self) -> praw.Reddit:
-        given = {name: os.environ.get(f"REDDIT_{name.upper()}") for name in _CREDENTIALS}
+        given: dict[str, Any] = {
+            name: os.environ.get(f"REDDIT_{name.upper()}") for name in _CREDENTIALS
+        }
         try:
             return praw.Reddit(
                 **{name: value for name, value in given.items() if value},

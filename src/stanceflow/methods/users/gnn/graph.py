@@ -10,6 +10,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from stanceflow.corpus.interactions import KINDS
 from stanceflow.encoding.vectors import Vectors
 from stanceflow.tasks.users import UserTask
 
@@ -71,7 +72,7 @@ class InteractionGraph:
         self.size = users = len(graph.users)
         self.posts = embed(graph.posts.title, graph.posts.content)
 
-        publish, comment, reply = map(graph.of_kind, ("publish", "comment", "reply"))
+        publish, comment, reply = map(graph.of_kind, KINDS)
         shape = users, len(self.posts)
         self.publish = Relation("user", "post", *_ends(publish.author, publish.post), shape)
         self.comment_texts = embed(comment.text)
