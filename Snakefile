@@ -6,8 +6,11 @@ from snakemake.utils import min_version
 
 from stanceflow.locations import RESOURCES
 from stanceflow.planning import analyses
+from stanceflow.planning.downloads import download_settings
+from stanceflow.planning.paths import fixed
 from stanceflow.planning.plan import load_plan, one_of, script_code
-from stanceflow.planning.tables import table_inputs
+from stanceflow.planning.tables import plan_table, table_inputs
+from stanceflow.planning.transfers import early_transfers
 from stanceflow.reporting.declaration import declarations
 from stanceflow.sources.catalogue import sources
 
@@ -22,11 +25,12 @@ paths = plan.paths
 
 
 wildcard_constraints:
-    topic=one_of(plan.topics.all),
-    variant=one_of(plan.variants),
+    kind=one_of(plan.rows),
+    topic=one_of([*plan.topics.all, *plan.targets.all]),
+    variant=one_of([*plan.users.all, *plan.texts.all]),
     backbone=one_of(plan.backbones.by_slug),
-    split="disjoint|overlap",
-    part="validation|test|sample",
+    split="disjoint|overlap|threads",
+    part=f"validation|test|sample|on_(?:{one_of(plan.targets.all)})",
     seed=r"\d+",
     trial=r"\d+",
 
@@ -35,6 +39,8 @@ include: "rules/sources.smk"
 include: "rules/collection.smk"
 include: "rules/labelling.smk"
 include: "rules/corpus.smk"
+include: "rules/texts.smk"
+include: "rules/annotation.smk"
 include: "rules/tasks.smk"
 include: "rules/encoding.smk"
 include: "rules/export.smk"
@@ -54,3 +60,6 @@ rule all:
         rules.figure4.output,
         rules.figure5.output,
         rules.cases.output if analyses.compared_pairs(plan) else [],
+        rules.thread_case.output.csv if plan.texts.selected else [],
+        rules.ablation_figure.output,
+        rules.relation_figure.output,

@@ -19,7 +19,7 @@ with tempfile.TemporaryDirectory() as folder, scripted_llm(SECONDS) as llm:
     task, _ = task_of(corpus_of(small_graph(users=1000), Path(folder)))
     endpoint = {"base_url": llm.url, "model": "scripted", "concurrency": CONCURRENCY}
     plan = Plan({"llms": {"scripted": endpoint}, "cache": folder})
-    row = plan.variants["scripted"]
+    row = plan.users["scripted"]
     recipe = row.recipe(plan.topics["trump"]).model_copy(update=row.access("trump"))
     for state in ("empty", "full"):
         method = start(recipe, recipe.candidates[0], 42)

@@ -67,6 +67,65 @@ rule llm_estimate:
             "shared": paths.llm_shared,
             "ledger_time": analyses.ledger_time(plan),
         },
-        code=lambda w: [script_code("llm_estimate")] + [plan.variants[m].code for m in plan.methods],
+        code=script_code("llm_estimate"),
     script:
         "../workflow/scripts/llm_estimate.py"
+
+
+rule thread_case:
+    input:
+        lambda w: files_of(analyses.thread_runs(plan)),
+        transfers=lambda w: early_transfers(plan, plan_table(plan, "mt2csd/table9")),
+    output:
+        csv=f"{paths.results}/mt2csd/table12.csv",
+        markdown=f"{paths.results}/mt2csd/table12.md",
+        latex=f"{paths.results}/mt2csd/table12.tex",
+    log:
+        f"{paths.logs}/thread_case.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        settings=lambda w: described(analyses.thread_runs(plan)),
+        code=script_code("thread_case"),
+    script:
+        "../workflow/scripts/thread_case.py"
+
+
+rule ablation_figure:
+    input:
+        f"{paths.results}/mt2csd/ablations.csv",
+    output:
+        images=multiext(f"{paths.results}/mt2csd/figure3", ".png", ".pdf"),
+        data=f"{paths.results}/mt2csd/figure3.csv",
+    log:
+        f"{paths.logs}/ablation_figure.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        settings=lambda w: plan_table(plan, "mt2csd/ablations").model_dump(),
+        code=script_code("ablation_figure"),
+    script:
+        "../workflow/scripts/ablation_figure.py"
+
+
+rule relation_figure:
+    input:
+        list(flatten(analyses.relation_files(plan).values())),
+    output:
+        images=multiext(f"{paths.results}/mt2csd/figure4", ".png", ".pdf"),
+        data=f"{paths.results}/mt2csd/figure4.csv",
+    log:
+        f"{paths.logs}/relation_figure.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        settings=analyses.relation_files(plan),
+        code=script_code("relation_figure"),
+    script:
+        "../workflow/scripts/relation_figure.py"

@@ -1,6 +1,4 @@
-TEXT_VECTORS = paths.stage.format(
-    topic="{topic}", stage="text_vectors", backbone=plan.backbones.text_encoder
-)
+TEXT_VECTORS = paths.stage_of("users", "{topic}", "text_vectors", plan.backbones.text_encoder)
 
 
 rule export_json:
@@ -36,7 +34,7 @@ rule export_dgl:
     input:
         interactions=paths.interactions,
         labels=paths.labels,
-        task=paths.task.format(topic="{topic}", split="disjoint"),
+        task=fixed(paths.task, kind="users", split="disjoint"),
         vectors=TEXT_VECTORS,
     output:
         f"{paths.results}/graphs/{{topic}}.dgl",

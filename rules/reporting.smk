@@ -1,6 +1,36 @@
+TESTED = [name for name, declared in declarations().items() if declared.reference]
+
+
+def table_settings(w):
+    return plan_table(plan, w.table).model_dump()
+
+
+rule significance:
+    input:
+        lambda w: table_inputs(plan_table(plan, w.table)),
+    output:
+        tests=f"{paths.results}/{{table}}.tests.csv",
+        marks=f"{paths.results}/scores/marks/{{table}}.json",
+    log:
+        f"{paths.logs}/significance/{{table}}.log",
+    wildcard_constraints:
+        table=one_of(TESTED),
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        settings=table_settings,
+        code=script_code("significance"),
+    script:
+        "../workflow/scripts/significance.py"
+
+
 rule table:
     input:
-        lambda w: table_inputs(plan.table(w.table)),
+        measured=lambda w: table_inputs(plan_table(plan, w.table)),
+        marks=lambda w: [rules.significance.output.marks] if w.table in TESTED else [],
+        transfers=lambda w: early_transfers(plan, plan_table(plan, w.table)),
     output:
         csv=f"{paths.results}/{{table}}.csv",
         markdown=f"{paths.results}/{{table}}.md",
@@ -15,7 +45,7 @@ rule table:
         mem_mb=500,
         runtime=5,
     params:
-        settings=lambda w: plan.table(w.table).model_dump(),
+        settings=table_settings,
         code=script_code("table"),
     script:
         "../workflow/scripts/table.py"

@@ -1,25 +1,44 @@
 # No rule here takes the corpus's labels or the answers, so a method cannot see a test label.
 
 
+def variant(w):
+    return plan.variant(w.kind, w.variant)
+
+
+def subject(w):
+    """The dataset that is read: for the part `on_OTHER`, not the one that was trained on."""
+    part = w.get("part", "")
+    return plan.subject(w.kind, part.removeprefix("on_") if part.startswith("on_") else w.topic)
+
+
 def method_inputs(w):
-    return plan.variants[w.variant].inputs(plan.topics[w.topic], w.split)
+    return variant(w).inputs(subject(w), w.split)
 
 
 def recipe(w):
-    return plan.variants[w.variant].recipe(plan.topics[w.topic]).model_dump()
+    return variant(w).recipe(subject(w)).model_dump()
 
 
 def access(w, input):
     """Taking `input` hides this from Snakemake's change tracking, so a new cap reruns nothing."""
-    return plan.variants[w.variant].access(w.topic)
+    return variant(w).access(subject(w).id)
 
 
 def method_code(script):
-    return lambda w: script_code(script) + plan.variants[w.variant].code
+    return lambda w: script_code(script) + variant(w).code
 
 
 def asked(need):
-    return lambda w: getattr(plan.variants[w.variant].entry, need)
+    return lambda w: getattr(variant(w).entry, need)
+
+
+def fitted_by(temporary):
+    """A constraint on `kind` that looks ahead to the row, as two kinds can share a row's id."""
+    lookaheads = [
+        f"{kind}(?=/[^/]+/[^/]+/(?:{one_of(plan.with_temporary_weights(kind, temporary))})/)"
+        for kind in plan.rows
+    ]
+    return "|".join(lookaheads)
 
 
 rule trial:
@@ -28,7 +47,7 @@ rule trial:
     output:
         paths.trial,
     log:
-        f"{paths.logs}/trial/{{topic}}.{{split}}.{{variant}}.{{trial}}.log",
+        f"{paths.logs}/trial/{{kind}}.{{topic}}.{{split}}.{{variant}}.{{trial}}.log",
     threads: asked("threads")
     resources:
         mem_mb=asked("mem_mb"),
@@ -44,11 +63,11 @@ rule trial:
 rule tune:
     input:
         unpack(method_inputs),
-        trials=lambda w: expand(paths.trial, trial=plan.variants[w.variant].trial_jobs, **w),
+        trials=lambda w: expand(paths.trial, trial=variant(w).trial_jobs, **w),
     output:
         paths.tuned,
     log:
-        f"{paths.logs}/tune/{{topic}}.{{split}}.{{variant}}.log",
+        f"{paths.logs}/tune/{{kind}}.{{topic}}.{{split}}.{{variant}}.log",
     threads: asked("threads")
     resources:
         mem_mb=asked("mem_mb"),
@@ -68,9 +87,9 @@ rule fit:
     output:
         paths.model,
     log:
-        f"{paths.logs}/fit/{{topic}}.{{split}}.{{variant}}.{{seed}}.log",
+        f"{paths.logs}/fit/{{kind}}.{{topic}}.{{split}}.{{variant}}.{{seed}}.log",
     wildcard_constraints:
-        variant=one_of(plan.with_temporary_weights(False)),
+        kind=fitted_by(temporary=False),
     threads: asked("threads")
     resources:
         mem_mb=asked("mem_mb"),
@@ -87,7 +106,7 @@ use rule fit as fit_large with:
     output:
         temp(paths.model),
     wildcard_constraints:
-        variant=one_of(plan.with_temporary_weights(True)),
+        kind=fitted_by(temporary=True),
 
 
 rule predict:
@@ -98,7 +117,7 @@ rule predict:
         predictions=paths.predictions,
         record=paths.record,
     log:
-        f"{paths.logs}/predict/{{topic}}.{{split}}.{{variant}}.{{seed}}.{{part}}.log",
+        f"{paths.logs}/predict/{{kind}}.{{topic}}.{{split}}.{{variant}}.{{seed}}.{{part}}.log",
     threads: asked("threads")
     resources:
         mem_mb=asked("mem_mb"),

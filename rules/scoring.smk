@@ -1,16 +1,20 @@
 def run_outputs(pattern):
-    return lambda w: plan.variants[w.variant].outputs(pattern, w.topic, w.split, plan.seeds)
+    def outputs(w):
+        trained_on, part = plan.subject(w.kind, w.topic), w.part if "on_" in w.part else ""
+        return variant(w).outputs(pattern, trained_on, w.split, plan.seeds, part)
+
+    return outputs
 
 
 rule score:
     input:
-        answers=paths.answers,
+        answers=lambda w: paths.answers.format(kind=w.kind, topic=subject(w).id, split=w.split),
         predictions=run_outputs(paths.predictions),
         records=run_outputs(paths.record),
     output:
         paths.scores,
     log:
-        f"{paths.logs}/score/{{topic}}.{{split}}.{{variant}}.{{part}}.log",
+        f"{paths.logs}/score/{{kind}}.{{topic}}.{{split}}.{{variant}}.{{part}}.log",
     threads: 1
     resources:
         mem_mb=1000,

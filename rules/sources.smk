@@ -17,7 +17,7 @@ rule download:
         sha256=lambda w: sources()[w.source].sha256,
         # Taking `input` hides this from Snakemake's change tracking. The file is pinned, so
         # another mirror or selection is no reason to fetch it again and redo all that follows.
-        settings=lambda w, input: plan.topics.download(w.source),
+        settings=lambda w, input: download_settings(plan, w.source),
     script:
         "../workflow/scripts/download.py"
 

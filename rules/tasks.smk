@@ -3,10 +3,12 @@ rule task:
         interactions=paths.interactions,
         labels=paths.labels,
     output:
-        task=paths.task,
-        answers=paths.answers,
+        task=fixed(paths.task, kind="users"),
+        answers=fixed(paths.answers, kind="users"),
     log:
         f"{paths.logs}/task/{{topic}}.{{split}}.log",
+    wildcard_constraints:
+        split="disjoint|overlap",
     priority: 90
     threads: 1
     resources:
@@ -17,3 +19,28 @@ rule task:
         code=script_code("task"),
     script:
         "../workflow/scripts/task.py"
+
+
+rule text_task:
+    input:
+        texts=paths.texts,
+        labels=paths.text_labels,
+    output:
+        task=fixed(paths.task, kind="texts", split="threads"),
+        answers=fixed(paths.answers, kind="texts", split="threads"),
+    log:
+        f"{paths.logs}/text_task/{{topic}}.log",
+    priority: 90
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        settings=lambda w: {
+            "seed": plan.config.split_seed,
+            "where": target(w).where,
+            "bands": target(w).bands,
+        },
+        code=script_code("text_task"),
+    script:
+        "../workflow/scripts/text_task.py"

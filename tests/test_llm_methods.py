@@ -23,7 +23,7 @@ def run(tmp_path, llm):
         plan = Plan(
             {"llms": {"local": {"base_url": llm.url, "model": "m"}}, "cache": str(tmp_path)}
         )
-        variant = plan.variants[row]
+        variant = plan.users[row]
         recipe = variant.recipe(plan.topics["trump"]).model_copy(update=variant.access("trump"))
         method = start(recipe, recipe.candidates[0], 42)
         items = task.sample if items is None else np.array(items)

@@ -130,7 +130,7 @@ def test_a_new_cap_reruns_nothing_and_a_new_prompt_reruns_its_row(project):
     assert project.pending(*TARGETS, "--nolock", "--config", "llm_cap={tokens: 1}") == set()
     judge = project.folder / "resources/prompts/users/judge.jinja"
     judge.write_text(judge.read_text() + "{# A remark. #}")
-    assert {job[3] for job in project.pending(TARGETS[2], "--nolock") if job[0] != "table"} == {
+    assert {job[4] for job in project.pending(TARGETS[2], "--nolock") if job[0] != "table"} == {
         "cola_local"
     }
 

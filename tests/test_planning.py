@@ -4,12 +4,15 @@ import sys
 import pytest
 import yaml
 
+from stanceflow.annotation.settings import Annotate
 from stanceflow.errors import UserError
 from stanceflow.llm.settings import Cap, Endpoint
 from stanceflow.locations import WORKFLOW
 from stanceflow.planning.config import Config
 from stanceflow.planning.datasets import Dataset
+from stanceflow.planning.downloads import download_settings
 from stanceflow.planning.plan import Plan
+from stanceflow.planning.tables import plan_table
 from stanceflow.reddit.settings import Api
 
 LOCAL = {"base_url": "http://127.0.0.1:1/v1", "model": "org/small"}
@@ -34,6 +37,11 @@ LOCAL = {"base_url": "http://127.0.0.1:1/v1", "model": "org/small"}
         ({"datasets": {"mine": {"dumps": "a*.zst", "subreddits": "a"}}}, r"no file a\*.zst"),
         ({"datasets": {"mine": {"graph": "g.json", "hops": 3}}}, "`hops` applies to `dumps`"),
         ({"datasets": {"mine": {"api": {}, "subreddits": "a", "after": "1/2/2024"}}}, "two ways"),
+        ({"targets": ["space"]}, "Did you mean 'spacex'"),
+        ({"datasets": {"biden": {"texts": "t.csv"}}}, "'biden' is taken"),
+        ({"datasets": {"a": {"api": {}, "subreddits": "a", "annotate": {}}}}, "either a `target`"),
+        ({"files": {"glove": "glove.txt"}}, "Unknown file 'glove'"),
+        ({"method_entries": {"a": {"variant_of": "han", "needs": ["relations"]}}}, "Unknown need"),
         ({"private": "results/private"}, "`private` must be a folder of its own"),
         ({"methods": ["cola"]}, "'cola' needs an endpoint"),
         ({"llms": {"han": LOCAL}}, "the row 'han' is taken"),
@@ -58,12 +66,23 @@ def test_a_key_in_the_configuration_is_refused_and_not_repeated(keys):
 def test_the_ready_configurations_fill_the_papers_rows():
     ready = {
         name: Plan(yaml.safe_load((WORKFLOW / f"config/{name}.yaml").read_bytes()))
-        for name in ("openrouter", "reddit")
+        for name in ("openrouter", "openrouter_mt2csd", "reddit")
     }
-    table = ready["openrouter"].table("table3")
-    assert set(table.scores) == {row.id for row in table.declared.rows}
+    for name, id_ in [("openrouter", "table3"), ("openrouter_mt2csd", "mt2csd/table9")]:
+        table = plan_table(ready[name], id_)
+        assert set(table.scores) == {row.id for row in table.declared.rows}
     topics = ready["reddit"].topics
     assert sum(len(topics[id_].dataset.subreddits) for id_ in topics.selected) == 6
+
+
+def test_a_bare_name_selects_both_kinds_and_a_variant_keeps_its_bases():
+    entries = {"slow": {"variant_of": "texts/bert"}, "wide": {"variant_of": "glan"}}
+    plan = Plan({"methods": ["bert", "users/tfidf", "slow", "wide"], "method_entries": entries})
+    assert (plan.users.selected, plan.texts.selected) == (
+        ["bert", "tfidf"],
+        ["bert", "slow", "wide"],
+    )
+    assert list(plan_table(plan, "mt2csd/table9").scores) == plan.texts.selected
 
 
 def test_names_and_numbers_may_be_typed_loosely():
@@ -75,11 +94,15 @@ def test_names_and_numbers_may_be_typed_loosely():
             "datasets": None,
         }
     )
-    assert (plan.topics.selected, plan.methods, plan.seeds) == (["trump"], ["bert", "han"], [1, 2])
+    assert (plan.topics.selected, plan.users.selected, plan.seeds) == (
+        ["trump"],
+        ["bert", "han"],
+        [1, 2],
+    )
 
 
 def test_budgets_search_as_the_paper_does():
-    standard, paper = Plan({}).variants, Plan({"budget": "paper"}).variants
+    standard, paper = Plan({}).users, Plan({"budget": "paper"}).users
     assert len({repr(settings) for settings in standard["han"].candidates}) == 15
     assert (len(standard["bert"].candidates), len(standard["bert"].trial_jobs)) == (1, 0)
     assert len(paper["bert"].trial_jobs) == 4 * 2 * 3 * 2 * 2
@@ -90,18 +113,21 @@ def test_budgets_search_as_the_paper_does():
 def test_a_variant_fixes_a_setting_and_a_swap_shows_in_the_name():
     entries = {"wide": {"variant_of": "rgcn", "settings": {"hidden": 512}}}
     plan = Plan({"method_entries": entries, "backbones": {"bert-base-uncased": "org/small"}})
-    assert {(s["hidden"], s["backbone"]) for s in plan.variants["wide"].candidates} == {
+    assert {(s["hidden"], s["backbone"]) for s in plan.users["wide"].candidates} == {
         (512, "org/small")
     }
-    names = {row.id: row.name for row in plan.table("table3").rows}
+    names = {row.id: row.name for row in plan_table(plan, "table3").rows}
     assert (names["wide"], names["roberta"]) == ("wide (with small)", "RoBERTa")
 
 
 def test_a_failed_download_would_name_the_topics_that_are_present(tmp_path):
     (tmp_path / "controbench").mkdir()
     (tmp_path / "controbench/graph_data_trump.json").touch()
-    topics = Plan({"mirror": str(tmp_path), "results": str(tmp_path / "results")}).topics
-    assert "topics=[trump]" in topics.download("controbench/graph_data_religion.json")["without"]
+    plan = Plan({"mirror": str(tmp_path), "results": str(tmp_path / "results")})
+    assert (
+        "topics=[trump]"
+        in download_settings(plan, "controbench/graph_data_religion.json")["without"]
+    )
 
 
 def test_planning_loads_no_heavy_library():
@@ -112,5 +138,9 @@ def test_planning_loads_no_heavy_library():
 
 def test_the_manual_describes_every_key():
     manual = (WORKFLOW / "config/README.md").read_text(encoding="utf-8")
-    keys = [key for schema in (Config, Dataset, Api, Endpoint, Cap) for key in schema.model_fields]
+    keys = [
+        key
+        for schema in (Config, Dataset, Annotate, Api, Endpoint, Cap)
+        for key in schema.model_fields
+    ]
     assert [key for key in keys if f"`{key}`" not in manual] == []

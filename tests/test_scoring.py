@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import permutation_test
 from sklearn.metrics import accuracy_score, f1_score
 
 from stanceflow.scoring.bootstrap import with_intervals
-from stanceflow.scoring.metrics import confusion, decide, macro_f1, micro_f1
+from stanceflow.scoring.metrics import confusion, decide, f_avg, macro_f1, micro_f1
+from stanceflow.scoring.pooled import average, holm, paired_test, unit_counts
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(-1, 3)), min_size=1))
@@ -33,3 +35,45 @@ def test_the_interval_matches_the_binomial_and_widens_with_whole_units():
 def test_seeds_are_averaged():
     truth = np.array([0, 1, 0, 1])
     assert with_intervals(truth, [truth, 1 - truth], np.arange(4), 2)["macro_f1"]["value"] == 50
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(-1, 2)), min_size=1))
+def test_f_avg_matches_scikit_learn(pairs):
+    truth, predicted = np.array(pairs).T
+    expected = f1_score(truth, predicted, labels=[0, 1], average="macro", zero_division=0)
+    assert f_avg(confusion(truth, predicted, 3)) == pytest.approx(100 * expected)
+
+
+def test_the_paired_test_matches_scipys_exact_one():
+    rng, units = np.random.default_rng(0), np.arange(70) // 10
+    truth = rng.integers(3, size=70)
+    runs = [np.where(rng.random(70) < right, truth, 2) for right in (0.8, 0.6)]
+    counts = [unit_counts(truth, [run], units, 3) for run in runs]
+    both = np.concatenate(counts)[:, 0]
+    expected = permutation_test(
+        [np.arange(7), np.arange(7, 14)],
+        lambda a, b: f_avg(both[a].sum(axis=0)) - f_avg(both[b].sum(axis=0)),
+        permutation_type="samples",
+    )
+    assert paired_test(counts[:1], counts[1:]) == pytest.approx(
+        (expected.statistic, expected.pvalue)
+    )
+    assert paired_test(counts[:1], counts[:1]) == (0, 1)
+    # Three such datasets have too many swaps to try all, and are stronger evidence.
+    assert paired_test(counts[:1] * 3, counts[1:] * 3)[1] < expected.pvalue / 5
+
+
+def test_an_average_is_the_mean_of_its_datasets_and_is_surer_than_one():
+    rng = np.random.default_rng(0)
+    truth, run, units = rng.integers(3, size=200), rng.integers(3, size=200), np.arange(200) // 5
+    alone = with_intervals(truth, [run], units, 3, ["f_avg"])["f_avg"]
+    counts = unit_counts(truth, [run], units, 3)
+    assert average([counts]) == pytest.approx(alone)
+    mean = average([counts] * 4)
+    assert mean["high"] - mean["low"] == pytest.approx((alone["high"] - alone["low"]) / 2, rel=0.1)
+    perfect = unit_counts(truth, [truth], units, 3)
+    assert average([counts, perfect])["value"] == pytest.approx((alone["value"] + 100) / 2)
+
+
+def test_holm_by_hand():
+    assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])

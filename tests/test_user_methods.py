@@ -20,8 +20,8 @@ from stanceflow.runs.search import choose, run_search
 from stanceflow.tasks.splits import split_users
 
 SHIPPED = Plan({"budget": "smoke"})
-METHODS = SHIPPED.methods
-GNNS = [name for name in METHODS if SHIPPED.variants[name].entry.group == "GNNs"]
+METHODS = SHIPPED.users.selected
+GNNS = [name for name in METHODS if SHIPPED.users[name].entry.group == "GNNs"]
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def recipe_for(tmp_path_factory, tiny_encoder):
     (folder / "backbones").mkdir()
 
     def prepare(method, task):
-        recipe = plan.variants[method].recipe(plan.topics["trump"])
+        recipe = plan.users[method].recipe(plan.topics["trump"])
         for name, path in recipe.backbones.items():
             write_json(path, vars(tiny_encoder))
             for stage, file in recipe.stages[name].items():

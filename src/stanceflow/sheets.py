@@ -2,12 +2,15 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 import openpyxl
+from openpyxl.cell import Cell
 
 from stanceflow.errors import UserError
 from stanceflow.files import StrPath
@@ -17,6 +20,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # Rows; those above the header are a title.
 
 Headings = Mapping[str, Sequence[str]]  # A column's name: the other headings that it may have.
+Reading = Iterator[list[str] | None]  # None for a row whose quotes do not pair up.
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ def read_sheet(path: StrPath, required: Headings, optional: Headings | None = No
     wanted = {**required, **(optional or {})}
     for reading in _readings(Path(path)):
         for number, cells in zip(range(1, _HEADER_WITHIN + 1), reading, strict=False):
-            header = [" ".join(cell.casefold().replace("_", " ").split()) for cell in cells]
+            header = [" ".join(cell.casefold().replace("_", " ").split()) for cell in cells or []]
             places = {
                 name: [
                     n for n, cell in enumerate(header) if cell in {name.replace("_", " "), *also}
@@ -48,20 +52,52 @@ def read_sheet(path: StrPath, required: Headings, optional: Headings | None = No
     raise UserError(f"{path} needs a header row with the columns: {', '.join(required)}.")
 
 
-def _readings(path: Path) -> Iterator[Iterator[list[str]]]:
+def _readings(path: Path) -> Iterator[Reading]:
     """Each way to read the file: a workbook's sheets, or the text under each separator."""
     if zipfile.is_zipfile(path):
         try:
-            book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), data_only=True)
+            shown, typed = (
+                openpyxl.load_workbook(io.BytesIO(path.read_bytes()), data_only=computed)
+                for computed in (True, False)
+            )
         except (KeyError, OSError):
             raise UserError(f"{path} is not an xlsx workbook. Save it as xlsx or CSV.") from None
-        for sheet in book.worksheets:
-            yield (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
+        for one, other in zip(shown.worksheets, typed.worksheets, strict=True):
+            yield (list(map(_text, *rows)) for rows in zip(one.rows, other.rows, strict=True))
         return
     text = read_text(path)
     csv.field_size_limit(MAX_BYTES)
     for separator in _SEPARATORS:
-        yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        yield _records(text, separator)
+
+
+def _records(text: str, separator: str) -> Reading:
+    if separator == "\t" and _is_unquoted(text):
+        yield from (line.split("\t") for line in text.split("\n"))
+        return
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        try:
+            yield from rows
+            return
+        except csv.Error:
+            yield None
+
+
+def _is_unquoted(text: str) -> bool:
+    """Files with tabs are often written with no quoting. Every line then has as many cells."""
+    lines = [line.split("\t") for line in text.split("\n") if line.strip()]
+    rows = list(dropwhile(lambda cells: len(cells) == 1, lines))
+    opening = (cell for cells in rows for cell in cells if cell.startswith('"'))
+    stray = not all(re.fullmatch(r'"([^"]|"")*+"', cell) for cell in opening)
+    return stray and len(set(map(len, rows))) == 1
+
+
+def _text(shown: Cell, typed: Cell) -> str:
+    """A text that starts with = was taken for a formula, which then has no value."""
+    lost = shown.data_type == "e" or (shown.value is None and shown.data_type != "str")
+    value = typed.value if lost else shown.value
+    return "" if value is None else str(value)
 
 
 def read_text(path: StrPath) -> str:
@@ -72,10 +108,15 @@ def read_text(path: StrPath) -> str:
 
 
 def _rows(
-    path: StrPath, rest: Iterator[list[str]], start: int, header: list[str], columns: dict[str, int]
+    path: StrPath, rest: Reading, start: int, header: list[str], columns: dict[str, int]
 ) -> Iterator[tuple[int, dict[str, str]]]:
     width = max(n for n, heading in enumerate(header, start=1) if heading)
     for number, cells in enumerate(rest, start=start + 1):
+        if cells is None:
+            raise UserError(
+                f"{path}, row {number} opens a quotation that does not end with its cell. Put "
+                "quotes around the whole cell, and double those inside it."
+            )
         cells = [cell.strip() for cell in cells] + [""] * (width - len(cells))
         if any(cells[width:]):
             raise UserError(

@@ -57,5 +57,7 @@ def task_of(corpus, parts=None):
     """The task and its answers. Pass `parts` to hold the split still while the labels change."""
     parts = split_users(corpus, "disjoint", 42, "graph") if parts is None else parts
     users = corpus.interactions.users
-    membership, answers = separate(users.assign(label=corpus.labels, unit=users.id), parts)
+    membership, answers = separate(
+        users.assign(label=corpus.labels, unit=users.id, band=None), parts
+    )
     return UserTask.of(corpus.interactions, membership), answers

@@ -7,12 +7,12 @@ from stanceflow.reporting.estimate import estimate_grid
 from stanceflow.reporting.formats import markdown, write_grid
 from stanceflow.runs.estimating import estimate
 from stanceflow.runs.recipe import Recipe
-from stanceflow.tasks.users import UserTask
+from stanceflow.tasks.reading import read_task
 
 with job() as rule:
     settings, rows = rule.params.settings, []
     for row in progress(settings["jobs"], "Estimating", len(settings["jobs"]), "row"):
-        task = UserTask.read(row["inputs"]["interactions"], row["inputs"]["task"])
+        task = read_task(row["kind"], row["inputs"]["corpus"], row["inputs"]["task"])
         rows.append(row | estimate(Recipe(**row["recipe"]), task, row["seed"]))
     cap = Cap(**settings["cap"])
     grid = estimate_grid(rows, cap, Ledger(Path(settings["shared"]), cap).spent())

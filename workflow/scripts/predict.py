@@ -3,11 +3,13 @@ from stanceflow.job import job
 from stanceflow.runs.fitting import items_of, predict
 from stanceflow.runs.model_file import Model
 from stanceflow.runs.recipe import Recipe
-from stanceflow.tasks.users import UserTask
+from stanceflow.tasks.reading import read_task
 
 with job() as rule:
-    task = UserTask.read(rule.input.interactions, rule.input.task)
+    task = read_task(rule.wildcards.kind, rule.input.corpus, rule.input.task)
     recipe, model = Recipe.of(rule.params), Model.read(rule.input.model)
-    predictions, record = predict(recipe, task, model, items_of(recipe, task, rule.wildcards.part))
+    if (part := rule.wildcards.part).startswith("on_"):
+        task, part = task.unlabelled(), "test"
+    predictions, record = predict(recipe, task, model, items_of(recipe, task, part))
     predictions.to_parquet(rule.output.predictions, index=False)
     write_json(rule.output.record, record)

@@ -6,5 +6,6 @@ from stanceflow.tasks.answers import ANSWERS
 
 with job() as rule:
     answers = read_table(rule.input.answers, ANSWERS)
-    scores = score(answers, rule.wildcards.part, rule.input.predictions, rule.input.records)
+    kind, part = rule.wildcards.kind, rule.wildcards.part
+    scores = score(kind, answers, part, rule.input.predictions, rule.input.records)
     write_json(rule.output[0], scores)

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
+from stanceflow.files import read_json
 from stanceflow.job import job
-from stanceflow.reporting.cells import gather
+from stanceflow.reporting.cells import caveats, gather
 from stanceflow.reporting.declaration import PlannedTable
 from stanceflow.reporting.formats import write_cells, write_grid
 from stanceflow.reporting.layout import lay_out
@@ -8,6 +11,7 @@ with job() as rule:
     table = PlannedTable(**rule.params.settings)
     rows, cells = gather(table)
     write_cells(rule.output.cells, cells)
-    write_grid(
-        lay_out(table, rows, cells), rule.output.csv, rule.output.markdown, rule.output.latex
-    )
+    marked = {(row, column) for path in rule.input.marks for row, column in read_json(path)}
+    grid = lay_out(table, rows, cells, marked)
+    grid = replace(grid, notes=grid.notes + caveats(table))
+    write_grid(grid, rule.output.csv, rule.output.markdown, rule.output.latex)

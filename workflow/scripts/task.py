@@ -9,6 +9,8 @@ with job() as rule:
     corpus = UserCorpus.read(rule.input.interactions, rule.input.labels)
     parts = split_users(corpus, rule.wildcards.split, **rule.params.settings)
     users = corpus.interactions.users
-    membership, answers = separate(users.assign(label=corpus.labels, unit=users.id), parts)
+    membership, answers = separate(
+        users.assign(label=corpus.labels, unit=users.id, band=None), parts
+    )
     write_table(rule.output.task, membership, MEMBERSHIP)
     write_table(rule.output.answers, answers, ANSWERS)

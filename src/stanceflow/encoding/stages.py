@@ -1,5 +1,6 @@
-"""The vectors that user-stance methods can ask for under `needs`."""
+"""The vectors that methods can ask for under `needs`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from stanceflow.corpus.interactions import Interactions
@@ -15,10 +16,13 @@ _DOCUMENT_POOLING: dict[str, Pooling] = {"document_means": "mean", "document_poo
 
 def build_stage(stage: str, interactions: Interactions, backbone: Backbone, cache: Path) -> Vectors:
     if stage == "text_vectors":
-        texts = [(text,) for text in interactions.texts()]
-        return embed(texts, backbone, "mean", TEXT_TOKENS, cache)
+        return text_vectors(interactions.texts(), backbone, cache)
     pooling = _DOCUMENT_POOLING[stage]
     return embed(interactions.documents(), backbone, pooling, _own_length(backbone), cache)
+
+
+def text_vectors(texts: Iterable[str], backbone: Backbone, cache: Path) -> Vectors:
+    return embed([(text,) for text in texts], backbone, "mean", TEXT_TOKENS, cache)
 
 
 def _own_length(backbone: Backbone) -> int:

@@ -37,6 +37,7 @@ class Endpoint(Schema):
     key_env: str | None = None
     methods: Names | None = None
     max_users: PositiveInt | None = None
+    max_texts: PositiveInt | None = None
     price: Price | None = None
 
     temperature: NonNegativeFloat = 0.0

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from stanceflow.encoding.vectors import Vectors
 from stanceflow.errors import UserError
 from stanceflow.schema import Schema
 from stanceflow.sources.backbones import Backbone
 from stanceflow.tasks.task import Task
+from stanceflow.tasks.texts import TextTask
 from stanceflow.tasks.users import UserTask
 
 T = TypeVar("T", bound=Task)
@@ -33,6 +35,7 @@ class Materials:
     prompts: Mapping[str, str] = field(default_factory=dict)  # A template's name: its file.
     llm: Mapping[str, Any] = field(default_factory=dict)  # The keys of a `Connection`.
     topic: Mapping[str, Any] = field(default_factory=dict)  # Its subject, expert and flair map.
+    files: Mapping[str, str] = field(default_factory=dict)  # Those that are configured.
 
     @property
     def backbone(self) -> Backbone:
@@ -40,27 +43,40 @@ class Materials:
             raise UserError("This method needs a model. Name a `backbone` in its entry's settings.")
         return self.pinned
 
+    def stage(self, name: str) -> str:
+        if name not in self.stages:
+            raise UserError(f"This method reads '{name}'. Add that to its entry's `needs`.")
+        return self.stages[name]
+
     def vectors(self, stage: str) -> Vectors:
-        if stage not in self.stages:
-            raise UserError(f"This method reads '{stage}'. Add that to its entry's `needs`.")
-        return Vectors.read(self.stages[stage])
+        return Vectors.read(self.stage(stage))
 
 
-class Method(ABC, Generic[T]):
-    """A subclass declares its settings class by annotating `settings`.
-
-    `fit` and `predict` run in separate processes, so only the returned state passes between them.
-    Python's, NumPy's and torch's global generators are seeded before each.
-    """
+class Worker:
+    """What an entry names. A subclass declares its settings class by annotating `settings`."""
 
     settings: Settings
 
     def __init__(self, settings: Settings, materials: Materials, seed: int) -> None:
         self.settings, self.materials, self.seed = settings, materials, seed
-        self.notes: dict[str, Any] = {}  # Added to the run record, such as the best epoch.
-        self.evidence: list[
-            Any
-        ] = []  # `predict` may leave plain data for each item, such as replies.
+        # Added to the run record. A `caveat` that `predict` leaves is shown under the tables.
+        self.notes: dict[str, Any] = {}
+        # `predict` may leave plain data for each item, such as an LLM's replies.
+        self.evidence: list[Any] = []
+
+
+class Stage(Worker, ABC, Generic[T]):
+    """Work that several rows share."""
+
+    @abstractmethod
+    def build(self, task: T) -> pd.DataFrame: ...
+
+
+class Method(Worker, ABC, Generic[T]):
+    """`fit` and `predict` run in separate processes, so only the state passes between them.
+
+    Python's, NumPy's and torch's global generators are seeded before each.
+    """
 
     @abstractmethod
     def fit(self, task: T) -> State:
@@ -73,3 +89,7 @@ class Method(ABC, Generic[T]):
 
 class UserMethod(Method[UserTask]):
     """Labels users from the interaction graph."""
+
+
+class TextMethod(Method[TextTask]):
+    """Labels texts towards a target. `predict` may be given another target's task than `fit`."""

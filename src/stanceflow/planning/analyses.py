@@ -1,10 +1,14 @@
-"""Which runs the analyses read: Figure 5, the case studies and the estimate of LLM use."""
+"""Which runs the analyses read: the figures, the case studies and the estimate of LLM use."""
 
 from pathlib import Path
 from typing import Any
 
 from stanceflow.llm.ledger import LEDGER
 from stanceflow.planning.plan import Plan
+from stanceflow.planning.subjects import Subject
+from stanceflow.planning.tables import listed_rows
+from stanceflow.planning.variants import Variant
+from stanceflow.reporting.declaration import declarations
 from stanceflow.reporting.runs import FAMILIES, Run, TopicRuns
 
 # Appendix C, then each base model with its reasoning model, as in Appendix F.
@@ -16,42 +20,50 @@ _PAPER_PAIRS = [
 
 
 def topic_runs(plan: Plan, methods: list[str]) -> list[TopicRuns]:
+    return _runs(plan, plan.selected("users"), [plan.users[id_] for id_ in methods])
+
+
+def _runs(plan: Plan, subjects: list[Subject], variants: list[Variant]) -> list[TopicRuns]:
     paths = plan.paths
+    corpora = {
+        "users": (paths.interactions, paths.labels),
+        "texts": (paths.texts, paths.text_labels),
+    }
     return [
         TopicRuns(
-            id=topic,
-            name=plan.topics[topic].name
-            + (" (smoke run)" if plan.config.budget == "smoke" else ""),
-            interactions=paths.interactions.format(topic=topic),
-            labels=paths.labels.format(topic=topic),
+            id=subject.id,
+            name=subject.name + (" (smoke run)" if plan.config.budget == "smoke" else ""),
+            corpus=[pattern.format(topic=subject.id) for pattern in corpora[subject.kind]],
             runs=[
                 Run(
                     id=variant.id,
                     name=variant.name,
                     group=variant.entry.group,
-                    predictions=variant.outputs(paths.predictions, topic, "disjoint", plan.seeds),
+                    predictions=variant.outputs(
+                        paths.predictions, subject, subject.split, plan.seeds
+                    ),
                 )
-                for variant in (plan.variants[method] for method in methods)
+                for variant in variants
             ],
         )
-        for topic in plan.topics.selected
+        for subject in subjects
     ]
 
 
 def family_methods(plan: Plan) -> list[str]:
-    return [id_ for id_ in plan.methods if plan.variants[id_].entry.group in FAMILIES]
+    return [id_ for id_ in plan.users.selected if plan.users[id_].entry.group in FAMILIES]
 
 
-def compared_pairs(plan: Plan) -> list[tuple[str, str]]:
+def compared_pairs(plan: Plan) -> list[list[str]]:
     """The configured pairs; else the paper's; else two rows, LLMs first and controls last."""
     if plan.config.compare:
         return plan.compare
     ranked = sorted(
-        plan.methods,
-        key=lambda id_: (not plan.variants[id_].llm, plan.variants[id_].entry.group == "Controls"),
+        plan.users.selected,
+        key=lambda id_: (not plan.users[id_].llm, plan.users[id_].entry.group == "Controls"),
     )
-    printed = [pair for pair in _PAPER_PAIRS if set(pair) <= set(plan.methods)]
-    return printed or ([(ranked[0], ranked[1])] if len(ranked) > 1 else [])
+    printed = [list(pair) for pair in _PAPER_PAIRS if set(pair) <= set(plan.users.selected)]
+    return printed or ([ranked[:2]] if len(ranked) > 1 else [])
 
 
 def case_runs(plan: Plan) -> list[TopicRuns]:
@@ -60,20 +72,40 @@ def case_runs(plan: Plan) -> list[TopicRuns]:
     )
 
 
+def thread_runs(plan: Plan) -> list[TopicRuns]:
+    """For MT²-CSD's Table XII: each selected target, with every row of its Table IX."""
+    variants = [plan.texts[id_] for id_ in listed_rows(declarations()["mt2csd/table9"], plan.texts)]
+    return _runs(plan, plan.selected("texts"), variants)
+
+
+def relation_files(plan: Plan) -> dict[str, list[str]]:
+    """For MT²-CSD's Figure 4: by each selected target's name, its labels and its relations."""
+    patterns = plan.paths.text_labels, plan.paths.relations
+    return {t.name: [each.format(topic=t.id) for each in patterns] for t in plan.selected("texts")}
+
+
 def llm_jobs(plan: Plan) -> list[dict[str, Any]]:
-    """What `predict` would be given for each selected LLM row and topic."""
-    return [
-        {
-            "topic": plan.topics[topic].name,
-            "name": variant.name,
-            "seed": plan.seeds[0],
-            "inputs": variant.inputs(plan.topics[topic], "disjoint"),
-            "recipe": variant.recipe(plan.topics[topic]).model_dump() | variant.access(topic),
-        }
-        for topic in plan.topics.selected
-        for variant in (plan.variants[method] for method in plan.methods)
-        if variant.llm
-    ]
+    """What each selected LLM row, and each stage that a selected row needs, would be given."""
+    jobs = []
+    for kind, rows in plan.rows.items():
+        variants = [rows[id_] for id_ in rows.selected]
+        needed = {stage for variant in variants for stage in variant.entry.needs}
+        variants += [stage for id_, stage in rows.stages.items() if id_ in needed]
+        jobs += [
+            {
+                "kind": kind,
+                "topic": subject.name,
+                "name": variant.name,
+                "code": variant.code,
+                "seed": plan.seeds[0],
+                "inputs": variant.inputs(subject, subject.split),
+                "recipe": variant.recipe(subject).model_dump() | variant.access(subject.id),
+            }
+            for subject in plan.selected(kind)
+            for variant in variants
+            if variant.llm
+        ]
+    return jobs
 
 
 def ledger_time(plan: Plan) -> float | None:

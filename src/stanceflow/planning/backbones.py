@@ -13,9 +13,9 @@ SMOKE = "google/bert_uncased_L-2_H-128_A-2"
 
 
 class Backbones:
-    def __init__(self, config: Config, entries: dict[str, Entry]) -> None:
+    def __init__(self, config: Config, entries: list[Entry]) -> None:
         named = {TEXT_ENCODER}
-        for entry in entries.values():
+        for entry in entries:
             own = [entry.settings.get("backbone"), *entry.search.get("backbone", [])]
             named.update(filter(None, own))
         # The hub answers to the short form of its older names too.

@@ -30,10 +30,13 @@ class Config(Schema):
     cache: str = "cache"
     private: str = "private"
     topics: Names | None = None
+    targets: Names | None = None
     methods: Names | None = None
     seeds: Numbers = Field([42], min_length=1)
     split_seed: NonNegativeInt = 42
     backbones: dict[str, str] = {}
+    files: dict[str, str] = {}
+    released_relations: bool = True
     keep_weights: bool = False
     datasets: dict[Id, Dataset] = {}
     find_subreddits: Names = []
@@ -50,13 +53,15 @@ class Config(Schema):
         return {key: value for key, value in given.items() if value is not None or key not in known}
 
 
-def select(what: str, names: list[str], valid: Iterable[str], prefix: str) -> list[str]:
-    """The ids that `names` mean, in their order. A name may be bare, or full with `prefix`."""
-    valid = list(valid)
-    if not names:
+def select(what: str, names: list[str] | None, valid: Iterable[str]) -> list[str]:
+    """The full ids that `names` mean, in order; with None, all. A bare name is every match."""
+    valid, chosen = list(valid), []
+    if names == []:
         raise UserError(f"In the configuration: `{what}s` is empty. Name one, or remove the key.")
-    chosen = [name.casefold().removeprefix(f"{prefix}/") for name in names]
-    for name in chosen:
-        if name not in valid:
-            raise UserError(f"In the configuration: {what}s: {unknown(what, name, valid)}")
+    for name in map(str.casefold, valid if names is None else names):
+        matches = [id_ for id_ in valid if name in (id_, id_.rpartition("/")[2])]
+        if not matches:
+            known = valid if "/" in name else {id_.rpartition("/")[2] for id_ in valid}
+            raise UserError(f"In the configuration: {what}s: {unknown(what, name, known)}")
+        chosen += matches
     return list(dict.fromkeys(chosen))

@@ -1,4 +1,4 @@
-"""The user's own datasets: a graph file, or subreddits to build one from."""
+"""The user's own datasets: a graph file, a sheet of texts, or subreddits to build either from."""
 
 import glob
 import hashlib
@@ -8,11 +8,14 @@ from typing import Any, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
+from stanceflow.annotation.settings import Annotate
 from stanceflow.locations import RESOURCES
 from stanceflow.reddit.settings import Api, Day, Scope, Subreddits
 from stanceflow.schema import Names, Schema
 
-_ONLY_FOR_REDDIT = {"subreddits", "after", "before", "sample_posts", "hops", "bots", "overrides"}
+_ONLY_FOR_REDDIT = {
+    *("subreddits", "after", "before", "sample_posts", "hops", "bots", "overrides", "annotate")
+}
 
 
 class Dataset(Schema):
@@ -24,6 +27,11 @@ class Dataset(Schema):
     min_class_share: float = Field(0.01, ge=0, lt=1)
 
     graph: str | None = None
+
+    texts: str | None = None
+    annotate: Annotate | None = None
+    target: str | None = None
+    post_as_target: bool = False
 
     dumps: Names = []
     api: Api | None = None
@@ -38,12 +46,18 @@ class Dataset(Schema):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if bool(self.graph) == bool(self.dumps or self.api):
-            raise ValueError("give either `graph`, or `dumps` or `api` (these two may be joined).")
-        if self.graph and (idle := _ONLY_FOR_REDDIT & self.model_fields_set):
-            raise ValueError(f"`{min(idle)}` applies to `dumps` and `api`, and not to `graph`.")
-        if not self.graph and not self.subreddits:
+        reddit = bool(self.dumps or self.api)
+        if bool(self.graph) + bool(self.texts) + reddit != 1:
+            raise ValueError("give one of `graph`, `texts`, and `dumps` or `api` (or these two).")
+        if not reddit and (idle := _ONLY_FOR_REDDIT & self.model_fields_set):
+            raise ValueError(f"`{min(idle)}` applies to `dumps` and `api`, and not to a file.")
+        if reddit and not self.subreddits:
             raise ValueError("name the `subreddits` to collect.")
+        targets = bool(self.target) + self.post_as_target
+        if targets and not (self.texts or self.annotate):
+            raise ValueError("a target applies to `texts` and `annotate`.")
+        if targets > 1 or (self.annotate and not targets):
+            raise ValueError("give either a `target`, or `post_as_target: true`.")
         if self.after and self.before and self.after >= self.before:
             raise ValueError("`after` must be an earlier day than `before`.")
         return self
@@ -54,14 +68,18 @@ class Dataset(Schema):
 
     @property
     def dump_files(self) -> dict[str, str]:
-        """By a name that is safe in a path. A pattern that matches nothing stands for itself."""
-        patterns = map(user_file, self.dumps)
-        files = [
-            file
-            for pattern in patterns
-            for file in ([] if Path(pattern).exists() else sorted(glob.glob(pattern))) or [pattern]
-        ]
-        return {_slug(written): written for written in files}
+        """By a name that is safe in a path."""
+        return {_slug(written): written for written in matching(self.dumps)}
+
+
+def matching(patterns: list[str]) -> list[str]:
+    """Each file once. A pattern that matches nothing stands for itself."""
+    files = [
+        file
+        for pattern in map(user_file, patterns)
+        for file in ([] if Path(pattern).exists() else sorted(glob.glob(pattern))) or [pattern]
+    ]
+    return list(dict.fromkeys(files))
 
 
 def _slug(path: str) -> str:

@@ -10,7 +10,11 @@ from stanceflow.locations import WORKFLOW
 from stanceflow.planning.config import Budget, Config
 from stanceflow.schema import Schema
 
-Stage = Literal["text_vectors", "document_means", "document_poolers"]
+Stage = Literal["text_vectors", "document_means", "document_poolers", "relations"]
+_STAGES_OF = {
+    "users": {"text_vectors", "document_means", "document_poolers"},
+    "texts": {"text_vectors", "relations"},
+}
 
 
 class Entry(Schema):
@@ -18,7 +22,10 @@ class Entry(Schema):
     name: str = ""
     group: str = "Own"
     citation: str = ""
+    reconstruction: bool = False  # Its sources leave part of it open, or a resource is replaced.
+    stage: bool = False
     needs: list[Stage] = []
+    files: list[str] = []  # Which of the configuration's `files` it reads, if they are given.
     prompts: dict[str, str] = {}  # With these, the entry is a row for each endpoint.
     row: str = ""  # The id of such a row, with {llm} for the endpoint's.
     printed_for: str = ""  # The endpoint that the paper used, whose row has the entry's own id.
@@ -34,32 +41,55 @@ class Entry(Schema):
     budgets: dict[Budget, dict[str, Any]] = {}  # Keys that differ at a budget.
 
 
-def load_entries(config: Config) -> dict[str, Entry]:
-    """Every entry as it stands at the configured budget."""
-    shipped = yaml.safe_load((WORKFLOW / "config/methods/users.yaml").read_bytes())
-    written = {id_: keys for id_, keys in shipped.items() if not id_.startswith(".")}
-    for id_ in config.method_entries.keys() & written.keys():
-        raise UserError(
-            f"In the configuration: method_entries: '{id_}' is taken. To change that method, "
-            f"choose a new id and give it `variant_of: {id_}`."
-        )
-    entries: dict[str, Entry] = {}
-    for id_, keys in (written | config.method_entries).items():
-        where, keys = f"the method entry '{id_}'", dict(keys)
-        if base := keys.pop("variant_of", None):
-            if base not in entries:
-                raise UserError(f"In {where}: {unknown('method', base, entries)}")
-            keys = _varied(
-                entries[base], {"name": id_, "group": "Own", "row": "", "printed_for": ""} | keys
-            )
-        entry = Entry.parse({"name": id_} | keys, where)
-        if entry.prompts and entry.search:
+def load_entries(config: Config) -> dict[str, dict[str, Entry]]:
+    """By kind of task and by id: every entry as it stands at the configured budget."""
+    entries: dict[str, dict[str, Entry]] = {kind: {} for kind in _STAGES_OF}
+    for kind, own in entries.items():
+        shipped = yaml.safe_load((WORKFLOW / f"config/methods/{kind}.yaml").read_bytes())
+        for id_, keys in shipped.items():
+            if not id_.startswith("."):
+                own[id_] = _entry(id_, dict(keys), own, config.budget)
+    for id_, written in config.method_entries.items():
+        keys = {"group": "Own", **written}
+        kind = _kind(id_, keys, entries)
+        if id_ in entries[kind]:
             raise UserError(
-                f"In {where}: a `search` would pay for calls that no estimate covers. "
-                "Give each setting an entry of its own."
+                f"In the configuration: method_entries: '{id_}' is taken. To change that method, "
+                f"choose a new id and give it `variant_of: {id_}`."
             )
-        entries[id_] = Entry.parse(_varied(entry, entry.budgets.get(config.budget, {})), where)
+        entries[kind][id_] = entry = _entry(id_, keys, entries[kind], config.budget)
+        for stage in set(entry.needs) - _STAGES_OF[kind]:
+            raise UserError(
+                f"In the method entry '{id_}': {unknown('need', stage, _STAGES_OF[kind])}"
+            )
     return entries
+
+
+def _kind(id_: str, keys: dict[str, Any], entries: dict[str, dict[str, Entry]]) -> str:
+    """Take the kind out of `keys`: it is their `task`, else their base's, else "users"."""
+    prefix, _, base = str(keys.get("variant_of", "")).rpartition("/")
+    having = [kind for kind, own in entries.items() if base in own]
+    if base:
+        keys["variant_of"] = base
+    kind = str(keys.pop("task", None) or prefix or (having or ["users"])[0])
+    if kind not in entries:
+        raise UserError(f"In the method entry '{id_}': {unknown('task', kind, entries)}")
+    return kind
+
+
+def _entry(id_: str, keys: dict[str, Any], earlier: dict[str, Entry], budget: Budget) -> Entry:
+    where = f"the method entry '{id_}'"
+    if base := keys.pop("variant_of", None):
+        if base not in earlier:
+            raise UserError(f"In {where}: {unknown('method', base, earlier)}")
+        keys = _varied(earlier[base], {"name": id_, "row": "", "printed_for": ""} | keys)
+    entry = Entry.parse({"name": id_} | keys, where)
+    if entry.prompts and entry.search:
+        raise UserError(
+            f"In {where}: a `search` would pay for calls that no estimate covers. "
+            "Give each setting an entry of its own."
+        )
+    return Entry.parse(_varied(entry, entry.budgets.get(budget, {})), where)
 
 
 def _varied(entry: Entry, keys: dict[str, Any]) -> dict[str, Any]:

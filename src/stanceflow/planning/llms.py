@@ -16,9 +16,19 @@ class Llm:
     """An endpoint, as one of its rows uses it."""
 
     method: str  # The id of the entry behind the row.
+    kind: str
     endpoint: Endpoint
     config: Config
     paths: Paths
+
+    @property
+    def max_items(self) -> int | None:
+        return self.endpoint.max_users if self.kind == "users" else self.endpoint.max_texts
+
+    @property
+    def name(self) -> str:
+        name = self.endpoint.name or self.endpoint.model.rpartition("/")[2]
+        return name + (f", {self.max_items} {self.kind}" if self.max_items else "")
 
     @property
     def deciding(self) -> dict[str, Any]:
@@ -35,25 +45,35 @@ class Llm:
         ).model_dump()
 
 
-def llm_rows(
-    config: Config, entries: dict[str, Entry], paths: Paths
-) -> Iterator[tuple[str, Entry, Llm]]:
-    prompting = [id_ for id_, entry in entries.items() if entry.prompts]
+def served_entries(config: Config, entries: dict[str, dict[str, Entry]]) -> dict[str, list[str]]:
+    """For each endpoint, the full ids of the prompting entries that it runs."""
+    prompting = [
+        f"{kind}/{id_}" for kind, own in entries.items() for id_ in own if own[id_].prompts
+    ]
     for id_, endpoint in config.llms.items():
         if config.llm_cap.dollars is not None and endpoint.price is None:
             raise UserError(
                 f"In the configuration: llms.{id_} needs a `price` for the cap in dollars to hold. "
                 "For a server of your own, write `price: {input: 0, output: 0}`."
             )
-        name = endpoint.name or endpoint.model.rpartition("/")[2]
-        name += f", {endpoint.max_users} users" if endpoint.max_users else ""
-        wanted = prompting if endpoint.methods is None else endpoint.methods
-        for method in select("method", wanted, prompting, "users"):
-            entry = entries[method]
-            row = (entry.row or f"{method}_{{llm}}").replace("{llm}", id_)
+    return {id_: select("method", each.methods, prompting) for id_, each in config.llms.items()}
+
+
+def llm_rows(
+    entries: dict[str, Entry], llms: dict[str, list[Llm]]
+) -> Iterator[tuple[str, Entry, Llm]]:
+    for id_, uses in llms.items():
+        for llm in (llm for llm in uses if llm.method in entries):
+            entry = entries[llm.method]
+            row = (entry.row or f"{llm.method}_{{llm}}").replace("{llm}", id_)
             shown = entry.name if "{llm}" in entry.name else f"{entry.name} ({{llm}})"
             yield (
-                method if entry.printed_for == id_ else row,
-                entry.model_copy(update={"name": shown.replace("{llm}", name)}),
-                Llm(method, endpoint, config, paths),
+                llm.method if entry.printed_for == id_ else row,
+                entry.model_copy(update={"name": shown.replace("{llm}", llm.name)}),
+                llm,
             )
+
+
+def stage_llm(stage: str, llms: dict[str, list[Llm]]) -> Llm | None:
+    """A stage is built once, by the first endpoint that runs it."""
+    return next((llm for uses in llms.values() for llm in uses if llm.method == stage), None)

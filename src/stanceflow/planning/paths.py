@@ -6,6 +6,13 @@ from typing import Any
 from stanceflow.errors import UserError
 
 
+def fixed(pattern: str, **wildcards: str) -> str:
+    """The pattern with some of its wildcards filled in."""
+    for name, value in wildcards.items():
+        pattern = pattern.replace(f"{{{name}}}", value)
+    return pattern
+
+
 class Paths:
     def __init__(self, results: str, cache: str, private: str) -> None:
         self.results = root = Path(results).expanduser().as_posix()
@@ -31,21 +38,35 @@ class Paths:
         self.labels = f"{corpus}/labels.parquet"
         self.dropped = f"{corpus}/dropped.json"
         self.statistics = f"{corpus}/statistics.json"
+        self.texts = f"{corpus}/texts.parquet"
+        self.text_labels = f"{corpus}/text_labels.parquet"
+        self.text_statistics = f"{corpus}/text_statistics.json"
+        self.annotation = f"{root}/annotation/{{topic}}"
 
-        self.task = f"{root}/tasks/users/{{topic}}/{{split}}.parquet"
-        self.answers = f"{root}/answers/users/{{topic}}/{{split}}.parquet"
-        self.stage = f"{root}/stages/{{topic}}/{{stage}}/{{backbone}}.safetensors"
+        self.task = f"{root}/tasks/{{kind}}/{{topic}}/{{split}}.parquet"
+        self.answers = f"{root}/answers/{{kind}}/{{topic}}/{{split}}.parquet"
+        self.stage = f"{root}/stages/{{kind}}/{{topic}}/{{stage}}/{{backbone}}.safetensors"
+        self.relations = f"{root}/stages/texts/{{topic}}/relations.parquet"
         self.embedding_cache = f"{self.cache}/embeddings/{{topic}}"
         self.llm_shared = f"{self.cache}/llm"
         self.reply_cache = f"{self.llm_shared}/replies/{{topic}}"
 
-        run = f"{root}/runs/users/{{topic}}/{{split}}/{{variant}}"
+        run = f"{root}/runs/{{kind}}/{{topic}}/{{split}}/{{variant}}"
         self.trial = f"{run}/trials/{{trial}}.json"
         self.tuned = f"{run}/tuned.json"
         self.model = f"{run}/seed{{seed}}/model.safetensors"
         self.predictions = f"{run}/seed{{seed}}/{{part}}.parquet"
         self.record = f"{run}/seed{{seed}}/{{part}}.json"
-        self.scores = f"{root}/scores/users/{{topic}}/{{split}}/{{variant}}.{{part}}.json"
+        self.scores = f"{root}/scores/{{kind}}/{{topic}}/{{split}}/{{variant}}.{{part}}.json"
+
+    def stage_of(self, kind: str, topic: str, stage: str, backbone: str) -> str:
+        pattern = self.relations if stage == "relations" else self.stage
+        return pattern.format(kind=kind, topic=topic, stage=stage, backbone=backbone)
+
+    def statistics_of(self, kind: str, statistic: str, topic: str) -> str:
+        if statistic in ("screening", "agreement"):
+            return f"{self.annotation.format(topic=topic)}/{statistic}.json"
+        return (self.statistics if kind == "users" else self.text_statistics).format(topic=topic)
 
     def _check_private(self) -> None:
         private, others = Path(self.private).resolve(), [self.results, self.cache]
@@ -60,8 +81,17 @@ class Paths:
 
     def for_removal(self) -> dict[str, Any]:
         """Every place that can hold a person's text, vectors, label or pseudonym."""
-        folders = ["corpora", "stages", "tasks/*", "answers/*", "runs/*", "scores/*"]
-        files = ["graphs/{topic}.*", "cards/{topic}.*", "flairs/{topic}.csv", "cases.html"]
+        folders = [
+            "corpora",
+            "annotation",
+            "stages/*",
+            "tasks/*",
+            "answers/*",
+            "runs/*",
+            "scores/*",
+        ]
+        pages = ["cases.html", "mt2csd/table12.*"]
+        files = ["graphs/{topic}.*", "cards/{topic}.*", "flairs/{topic}.csv", *pages]
         derived = [*(f"{folder}/{{topic}}" for folder in folders), *files]
         return {
             "requests": f"{self.private}/forget.txt",

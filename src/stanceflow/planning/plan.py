@@ -11,66 +11,50 @@ from stanceflow.locations import WORKFLOW
 from stanceflow.planning.backbones import Backbones
 from stanceflow.planning.config import Config, select
 from stanceflow.planning.entries import load_entries
-from stanceflow.planning.llms import llm_rows
+from stanceflow.planning.llms import served_entries
 from stanceflow.planning.paths import Paths
-from stanceflow.planning.tables import plan_table
+from stanceflow.planning.rows import Rows
+from stanceflow.planning.subjects import Subject
+from stanceflow.planning.targets import Targets
 from stanceflow.planning.topics import Topics
-from stanceflow.planning.variants import Variant
-from stanceflow.reporting.declaration import PlannedTable, declarations
+from stanceflow.planning.variants import Setup, Variant, check_files
 
 
 class Plan:
     def __init__(self, given: dict[str, Any]) -> None:
         self.config = config = Config.parse(given, "the configuration")
         self.paths = Paths(config.results, config.cache, config.private)
-        self.topics = Topics(config, self.paths)
+        self.topics, self.targets = Topics(config, self.paths), Targets(config, self.paths)
         entries = load_entries(config)
-        self.backbones = Backbones(config, entries)
-        self.variants = {
-            id_: Variant(id_, entry, self.backbones, self.paths)
-            for id_, entry in entries.items()
-            if not entry.prompts
-        }
-        for id_, entry, llm in llm_rows(config, entries, self.paths):
-            if id_ in self.variants:
-                raise UserError(f"In the configuration: llms: the row '{id_}' is taken. Rename it.")
-            self.variants[id_] = Variant(id_, entry, self.backbones, self.paths, llm)
-        self.methods = self._selected(list(entries))
+        listed = [entry for own in entries.values() for entry in own.values()]
+        check_files(config, listed)
+        self.backbones = Backbones(config, listed)
+        setup, served = Setup(config, self.backbones, self.paths), served_entries(config, entries)
+        self.rows = {kind: Rows(kind, own, served, setup) for kind, own in entries.items()}
+        self.users, self.texts = self.rows["users"], self.rows["texts"]
+        names = [name for rows in self.rows.values() for name in rows.names]
+        chosen = None if config.methods is None else select("method", config.methods, names)
+        for rows in self.rows.values():
+            rows.select(chosen)
+        comparable = [f"users/{id_}" for id_ in self.users.all]
         self.compare = [
-            (first, second)
+            [select("row", [name], comparable)[0].removeprefix("users/") for name in pair]
             for pair in config.compare
-            for first, second in [
-                [select("row", [name], self.variants, "users")[0] for name in pair]
-            ]
         ]
         self.seeds = list(dict.fromkeys(config.seeds))
-        for id_ in self.methods:  # A missing file or an empty search stops the run before any job.
-            _ = self.variants[id_].code, self.variants[id_].candidates
 
-    def _selected(self, entries: list[str]) -> list[str]:
-        """The id of a prompting method selects its row for every endpoint."""
-        if self.config.methods is None:
-            return list(self.variants)
-        chosen = []
-        for name in select("method", self.config.methods, {*self.variants, *entries}, "users"):
-            rows = [
-                id_ for id_, v in self.variants.items() if name in (id_, v.llm and v.llm.method)
-            ]
-            if not rows:
-                raise UserError(
-                    f"In the configuration: methods: '{name}' needs an endpoint under `llms`."
-                )
-            chosen += rows
-        return list(dict.fromkeys(chosen))
+    def variant(self, kind: str, id_: str) -> Variant:
+        return self.rows[kind][id_]
 
-    def table(self, name: str) -> PlannedTable:
-        smoke = self.config.budget == "smoke"
-        declared = declarations()[name]
-        return plan_table(declared, self.topics, self.variants, self.methods, smoke, self.paths)
+    def subject(self, kind: str, id_: str) -> Subject:
+        return self.topics[id_] if kind == "users" else self.targets[id_]
 
-    def with_temporary_weights(self, temporary: bool) -> list[str]:
-        drop = not self.config.keep_weights
-        return [id_ for id_, v in self.variants.items() if (v.entry.large and drop) == temporary]
+    def selected(self, kind: str) -> list[Subject]:
+        ids = self.topics.selected if kind == "users" else self.targets.selected
+        return [self.subject(kind, id_) for id_ in ids]
+
+    def with_temporary_weights(self, kind: str, temporary: bool) -> list[str]:
+        return [id_ for id_, v in self.rows[kind].all.items() if v.is_temporary == temporary]
 
 
 def load_plan(given: dict[str, Any]) -> Plan:

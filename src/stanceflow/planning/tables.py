@@ -1,60 +1,93 @@
-"""Fit a table's declaration to the topics and methods that are selected."""
+"""Fit a table's declaration to the datasets and methods that are selected."""
 
-from stanceflow.planning.paths import Paths
-from stanceflow.planning.topics import Topics
+from stanceflow.planning.columns import Source, columns_of
+from stanceflow.planning.plan import Plan
+from stanceflow.planning.rows import Rows
 from stanceflow.planning.variants import Variant
-from stanceflow.reporting.declaration import NOT_SELECTED, Column, Declaration, PlannedTable, Row
+from stanceflow.reporting.declaration import (
+    NOT_SELECTED,
+    Declaration,
+    PlannedTable,
+    Row,
+    declarations,
+)
 
 SMOKE_NOTE = "Smoke run: tiny models and a few steps. These numbers are not results."
 SYNTHETIC_NOTE = "Synthetic data is invented. Its numbers show the workflow, and are not results."
+RECONSTRUCTION_NOTE = (
+    "A † marks a reconstruction: its sources leave part of the method open, or a resource is "
+    "replaced. Each choice is in the manual."
+)
 
 
-def plan_table(
-    declared: Declaration,
-    topics: Topics,
-    variants: dict[str, Variant],
-    methods: list[str],
-    smoke: bool,
-    paths: Paths,
-) -> PlannedTable:
-    smoke = smoke and declared.kind != "statistics"
-    columns = [
-        Column(
-            id=id_,
-            name=topics[id_].name + (" (smoke run)" if smoke else ""),
-            selected=id_ in topics.selected,
-        )
-        for id_ in dict.fromkeys([*declared.columns, *topics.selected])
+def plan_table(plan: Plan, name: str) -> PlannedTable:
+    declared = declarations()[name]
+    smoke = plan.config.budget == "smoke" and declared.kind != "statistics"
+    columns, sources = columns_of(plan, declared)
+    names = {column.id: column.name for column in columns}
+    covered = [
+        f"The {column.id} covers {', '.join(names[id_] for id_ in column.covers)}."
+        for column in columns
+        if column.covers and column.shown
     ]
+    if smoke:
+        columns = [c.model_copy(update={"name": f"{c.name} (smoke run)"}) for c in columns]
     notes = [SMOKE_NOTE] if smoke else []
-    if any(topics[id_].dataset.synthetic for id_ in topics.selected):
+    if any(source.subject.dataset.synthetic for source in sources.values()):
         notes.append(SYNTHETIC_NOTE)
     table = PlannedTable(
-        declared=declared, rows=declared.rows, columns=columns, notes=notes + declared.notes
+        declared=declared,
+        rows=declared.rows,
+        columns=columns,
+        notes=notes + covered + declared.notes,
     )
     if declared.kind == "statistics":
-        statistics = {id_: paths.statistics.format(topic=id_) for id_ in topics.selected}
+        statistics = {
+            id_: plan.paths.statistics_of(declared.task, declared.statistic, source.subject.id)
+            for id_, source in sources.items()
+        }
         return table.model_copy(update={"statistics": statistics})
-    prompting = [id_ for id_ in methods if variants[id_].llm]
-    listed = prompting if declared.kind == "usage" else methods
+    variants = plan.rows[declared.task]
+    listed = listed_rows(declared, variants)
     # In the overlapping split, a prompt would show the labels of test users.
-    measured = [id_ for id_ in listed if declared.split == "disjoint" or id_ not in prompting]
+    measured = [id_ for id_ in listed if declared.split != "overlap" or not variants[id_].llm]
     scores = {
         id_: {
-            topic: paths.scores.format(
-                topic=topic,
-                split=declared.split,
-                variant=id_,
-                part=declared.part or variants[id_].part,
-            )
-            for topic in topics.selected
+            column: _scores(plan, declared, variants[id_], source)
+            for column, source in sources.items()
         }
         for id_ in measured
     }
-    return table.model_copy(update={"rows": _rows(declared, variants, listed), "scores": scores})
+    rows = _rows(declared, variants, listed)
+    marked = [RECONSTRUCTION_NOTE] * any(variants[id_].is_reconstruction for id_ in measured)
+    return table.model_copy(update={"rows": rows, "scores": scores, "notes": table.notes + marked})
 
 
-def _rows(declared: Declaration, variants: dict[str, Variant], methods: list[str]) -> list[Row]:
+def _scores(plan: Plan, declared: Declaration, variant: Variant, source: Source) -> str:
+    return plan.paths.scores.format(
+        kind=declared.task,
+        topic=source.subject.id,
+        split=declared.split or source.subject.split,
+        variant=variant.id,
+        part=source.part or declared.part or variant.part,
+    )
+
+
+def listed_rows(declared: Declaration, variants: Rows) -> list[str]:
+    """Of the selected rows, those that the table declares, and the user's own and LLMs."""
+    own = [row.id for row in declared.rows]
+    if declared.parts_of:
+        return [id_ for id_ in own if {id_, declared.parts_of} & set(variants.selected)]
+
+    def belongs(variant: Variant) -> bool:
+        if variant.llm:
+            return declared.kind != "transfer"
+        return declared.kind != "usage" and (variant.id in own or not variant.is_shipped)
+
+    return [id_ for id_ in variants.selected if belongs(variants[id_])]
+
+
+def _rows(declared: Declaration, variants: Rows, listed: list[str]) -> list[Row]:
     rows = {
         # On the sample, the paper has printed values for its LLM rows alone.
         row.id: row.model_copy(update={"published": {}})
@@ -62,12 +95,12 @@ def _rows(declared: Declaration, variants: dict[str, Variant], methods: list[str
         else row
         for row in declared.rows
     }
-    for id_ in methods:
+    for id_ in listed:
         rows.setdefault(id_, Row(id=id_))
-    for id_ in rows.keys() & variants.keys():
+    for id_ in rows.keys() & variants.all.keys():
         entry = variants[id_].entry
-        name = variants[id_].name if id_ in methods else entry.name
-        absent = "not run on this split" if id_ in methods else NOT_SELECTED
+        name = variants[id_].name if id_ in listed else entry.name
+        absent = "not run on this split" if id_ in listed else NOT_SELECTED
         rows[id_] = rows[id_].model_copy(
             update={"name": name, "group": entry.group, "absent": absent}
         )
@@ -76,4 +109,4 @@ def _rows(declared: Declaration, variants: dict[str, Variant], methods: list[str
 
 def table_inputs(table: PlannedTable) -> list[str]:
     scores = [path for columns in table.scores.values() for path in columns.values()]
-    return [*scores, *table.statistics.values()]
+    return list(dict.fromkeys([*scores, *table.statistics.values()]))

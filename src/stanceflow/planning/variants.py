@@ -1,30 +1,54 @@
-"""The rows of the user-stance tables, and what each of their jobs is given."""
+"""The rows of the tables, and what each of their jobs is given."""
 
 import itertools
 import random
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from stanceflow.errors import UserError
+from stanceflow.errors import UserError, unknown
 from stanceflow.fingerprint import fingerprint
 from stanceflow.planning.backbones import Backbones, slug
+from stanceflow.planning.config import Config
 from stanceflow.planning.datasets import user_file
 from stanceflow.planning.entries import Entry
 from stanceflow.planning.llms import Llm
 from stanceflow.planning.paths import Paths
-from stanceflow.planning.topics import Topic
+from stanceflow.planning.subjects import Subject
 from stanceflow.runs.recipe import Recipe
 
 DRAW_SEED = 42
+_DEFAULT_FILES = {"concepts": "stanceflow:concepts.csv"}
+
+
+@dataclass(frozen=True)
+class Setup:
+    config: Config
+    backbones: Backbones
+    paths: Paths
+
+
+def check_files(config: Config, entries: list[Entry]) -> None:
+    known = {name for entry in entries for name in entry.files}
+    for name, path in config.files.items():
+        if name not in known:
+            raise UserError(f"In the configuration: files: {unknown('file', name, known)}")
+        if not Path(user_file(path)).is_file():
+            raise UserError(f"In the configuration: files.{name}: there is no file {path}.")
 
 
 class Variant:
-    def __init__(
-        self, id_: str, entry: Entry, backbones: Backbones, paths: Paths, llm: Llm | None = None
-    ) -> None:
-        self.id, self.entry, self._backbones, self._paths = id_, entry, backbones, paths
+    def __init__(self, id_: str, entry: Entry, setup: Setup, llm: Llm | None = None) -> None:
+        self.id, self.entry, self._backbones, self._paths = id_, entry, setup.backbones, setup.paths
         self.llm, self.part = llm, "sample" if llm else "test"
         self.prompts = {name: user_file(path) for name, path in entry.prompts.items()}
+        given = _DEFAULT_FILES | setup.config.files
+        self.files = {name: user_file(given[name]) for name in entry.files if name in given}
+        self.is_shipped = id_ not in setup.config.method_entries
+        self.is_temporary = entry.large and not setup.config.keep_weights
+        self._lacks_word_vectors = "word_vectors" in set(entry.files) - set(self.files)
+        self.is_reconstruction = entry.reconstruction or self._lacks_word_vectors
 
     @cached_property
     def candidates(self) -> list[dict[str, Any]]:
@@ -51,7 +75,12 @@ class Variant:
         """As the tables show it, with any model that was swapped in."""
         own = self.entry.search.get("backbone", [self.entry.settings.get("backbone")])
         swapped = [name.rpartition("/")[2] for name in self.backbones if name not in own]
-        return self.entry.name + (f" (with {', '.join(swapped)})" if swapped else "")
+        used = f" (with {', '.join(swapped)})" if swapped else ""
+        if self._lacks_word_vectors:
+            used = f" (word vectors of {self.backbones[0].rpartition('/')[2]})"
+        elif "word_vectors" in self.files:
+            used = f" (with {Path(self.files['word_vectors']).name})"
+        return self.entry.name + " †" * self.is_reconstruction + used
 
     @property
     def code(self) -> str:
@@ -62,14 +91,14 @@ class Variant:
         separate = self.entry.trial_jobs and len(self.candidates) > 1
         return range(len(self.candidates) if separate else 0)
 
-    def recipe(self, topic: Topic) -> Recipe:
+    def recipe(self, subject: Subject) -> Recipe:
         pins = {name: self._paths.backbone.format(backbone=slug(name)) for name in self.backbones}
         stages: dict[str, dict[str, str]] = {
             name: {
-                stage: self._paths.stage.format(topic=topic.id, stage=stage, backbone=slug(name))
+                stage: self._paths.stage_of(subject.kind, subject.id, stage, slug(name))
                 for stage in self.entry.needs
             }
-            for name in self.backbones
+            for name in self.backbones or [""]
         }
         return Recipe(
             variant=self.id,
@@ -79,27 +108,34 @@ class Variant:
             backbones=pins,
             stages=stages,
             prompts=self.prompts,
+            files=self.files | (subject.stage_files if self.entry.stage else {}),
             llm=self.llm.deciding if self.llm else {},
-            topic=topic.brief if self.llm else {},
-            max_items=self.llm.endpoint.max_users if self.llm else None,
+            topic=subject.brief if self.llm else {},
+            max_items=self.llm.max_items if self.llm else None,
         )
 
     def access(self, topic: str) -> dict[str, Any]:
         """Laid over the recipe: how to reach the endpoint, which changes no result."""
         return {"llm": self.llm.connection(topic)} if self.llm else {}
 
-    def inputs(self, topic: Topic, split: str) -> dict[str, Any]:
+    def inputs(self, subject: Subject, split: str) -> dict[str, Any]:
         """All that the method may open. Neither the corpus's labels nor the answers are here."""
-        recipe = self.recipe(topic)
+        recipe, paths = self.recipe(subject), self._paths
+        unlabelled = paths.interactions if subject.kind == "users" else paths.texts
+        stages = [path for files in recipe.stages.values() for path in files.values()]
+        briefs = subject.brief_files if self.llm else []
         return {
-            "interactions": self._paths.interactions.format(topic=topic.id),
-            "task": self._paths.task.format(topic=topic.id, split=split),
+            "corpus": unlabelled.format(topic=subject.id),
+            "task": paths.task.format(kind=subject.kind, topic=subject.id, split=split),
             "backbones": list(recipe.backbones.values()),
-            "stages": [path for files in recipe.stages.values() for path in files.values()],
-            "prompts": [*self.prompts.values(), *(topic.existing("flairs") if self.llm else [])],
+            "stages": list(dict.fromkeys(stages)),
+            "files": [*self.prompts.values(), *recipe.files.values(), *briefs],
         }
 
-    def outputs(self, pattern: str, topic: str, split: str, seeds: list[int]) -> list[str]:
-        """The predictions or records behind this row's scores. An LLM is asked once."""
-        run = {"topic": topic, "split": split, "variant": self.id, "part": self.part}
-        return [pattern.format(seed=seed, **run) for seed in (seeds[:1] if self.llm else seeds)]
+    def outputs(
+        self, pattern: str, subject: Subject, split: str, seeds: list[int], part: str = ""
+    ) -> list[str]:
+        """The files behind this row's scores, on its own part or `part`. An LLM is asked once."""
+        run = {"kind": subject.kind, "topic": subject.id, "split": split, "variant": self.id}
+        seeds = seeds[:1] if self.llm else seeds
+        return [pattern.format(seed=seed, part=part or self.part, **run) for seed in seeds]

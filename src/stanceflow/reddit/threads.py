@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from stanceflow.corpus.trees import climb
 from stanceflow.errors import UserError
 from stanceflow.files import StrPath, atomic
 
@@ -101,12 +102,8 @@ class Threads:
 
     def depths(self) -> np.ndarray:
         """Hops from the post; UNREACHABLE if a parent on the way is missing, or in a cycle."""
-        is_post, parents = self.rows.parent.isna().to_numpy(), self.parents()
-        above = np.where(parents < 0, np.arange(len(parents)), parents)
-        hops = (~is_post).astype(np.int64)
-        for _ in range(len(parents).bit_length()):  # Each round doubles the distance looked up.
-            hops, above = hops + hops[above], above[above]
-        return np.where(is_post[above], hops, UNREACHABLE)
+        roots, hops = climb(self.parents())
+        return np.where(self.rows.parent.isna().to_numpy()[roots], hops, UNREACHABLE)
 
 
 @contextmanager

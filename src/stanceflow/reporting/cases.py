@@ -20,7 +20,7 @@ def case_page(template: str, topics: Sequence[TopicRuns], pairs: Sequence[Sequen
     studies = []
     for topic in topics:
         corpus, runs = (
-            UserCorpus.read(topic.interactions, topic.labels),
+            UserCorpus.read(*topic.corpus),
             {r.id: r for r in topic.runs},
         )
         users = corpus.interactions.users.assign(label=corpus.labels)

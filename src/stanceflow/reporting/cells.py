@@ -4,8 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from stanceflow.files import read_json
-from stanceflow.reporting.declaration import MEASURED, NOT_SELECTED, Column, PlannedTable, Row
+from stanceflow.reporting.declaration import MEASURED, Column, PlannedTable, Row
+from stanceflow.scoring.pooled import average
+
+Values = dict[str, Any]  # A column of statistics, by row.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,16 +36,34 @@ def gather(table: PlannedTable) -> tuple[list[Row], list[Cell]]:
     return table.rows, [cell for row, column in pairs for cell in _scores(table, row, column)]
 
 
+def caveats(table: PlannedTable) -> list[str]:
+    """What the runs themselves say that a reader must know."""
+    names = {each.id: each.name for each in [*table.rows, *table.columns]}
+    return [
+        f"{names[row]} on {names[column]}: {caveat}."
+        for row, paths in table.scores.items()
+        for path, column in {path: column for column, path in reversed(paths.items())}.items()
+        if (caveat := read_json(path)["caveat"])
+    ]
+
+
 def _scores(table: PlannedTable, row: Row, column: Column) -> list[Cell]:
-    status = row.absent if column.selected else NOT_SELECTED
+    status = column.absent or row.absent
     printed = dict(zip(table.declared.metrics, row.published.get(column.id, []), strict=False))
     cells = [
         Cell(row=row.id, dataset=column.id, metric=name, published=printed.get(name), status=status)
         for name in table.declared.metrics
     ]
-    if (path := table.scores.get(row.id, {}).get(column.id)) is None:
+    if column.absent or row.id not in table.scores:
         return cells
-    scored = read_json(path)
+    scored, *others = (read_json(table.scores[row.id][id_]) for id_ in column.covers or [column.id])
+    if others:
+        mean = average([np.array(each["counts"]) for each in [scored, *others]])
+        scored |= {"metrics": {"f_avg": mean}, "n": sum(each["n"] for each in [scored, *others])}
+    if column.band:
+        if column.band not in scored["bands"]:
+            return [replace(cell, status="no test texts") for cell in cells]
+        scored |= scored["bands"][column.band]
     run = {"n": scored["n"], "seeds": " ".join(map(str, scored["seeds"])), "status": MEASURED}
     values = _usage(scored["usage"]) if table.declared.kind == "usage" else scored["metrics"]
     return [replace(c, **run | values[c.metric], backbone=scored["backbone"]) for c in cells]
@@ -56,27 +79,36 @@ def _usage(usage: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def _statistics(table: PlannedTable) -> tuple[list[Row], list[Cell]]:
-    rows, cells = {row.id: row for row in table.rows}, []
+    rows, cells, found = {row.id: row for row in table.rows}, [], dict[str, Values]()
     for column in table.columns:
-        values: dict[str, float | None] = {}
-        if column.selected:
-            for name, value in read_json(table.statistics[column.id])[
-                table.declared.statistic
-            ].items():
+        values = found[column.id] = {}
+        if column.covers:
+            values |= {
+                row.id: _total(row, [found[id_] for id_ in column.covers]) for row in table.rows
+            }
+        elif not column.absent:
+            stored = read_json(table.statistics[column.id])[table.declared.statistic]
+            for name, value in stored.items():
                 id_ = _row_id(name, taken=values)
                 rows.setdefault(id_, Row(id=id_, name=name))
                 values[id_] = value
         for row in rows.values():
             if row.id in values or column.id in row.published:
                 value, printed = values.get(row.id), row.published.get(column.id, [None])[0]
-                status = MEASURED if value is not None else "undefined"
-                cell = Cell(row=row.id, dataset=column.id, metric=row.metric, status=NOT_SELECTED)
-                cell = replace(cell, value=value, status=status) if column.selected else cell
-                cells.append(replace(cell, published=printed))
+                status = column.absent or (MEASURED if value is not None else "undefined")
+                place = {"row": row.id, "dataset": column.id, "metric": row.metric}
+                cells.append(Cell(**place, value=value, published=printed, status=status))
     return list(rows.values()), cells
 
 
-def _row_id(name: str, taken: dict[str, float | None]) -> str:
+def _total(row: Row, columns: list[Values]) -> float | None:
+    if not row.weight:
+        return sum(values[row.id] for values in columns)
+    weight = sum(values[row.weight] for values in columns)
+    return sum((v[row.id] or 0) * v[row.weight] for v in columns) / weight if weight else None
+
+
+def _row_id(name: str, taken: Values) -> str:
     id_ = re.sub(r"\W+", "_", name.casefold()).strip("_") or "class"
     while id_ in taken:
         id_ += "_"

@@ -19,26 +19,35 @@ class Row(Schema):
     absent: str = NOT_SELECTED  # The status of this row's cells when no run is planned for it.
     metric: str = "count"  # Of a statistic.
     decimals: int = 0  # Of a statistic.
+    weight: str = ""  # Of a mean or a share: the row that counts what it is over.
     published: dict[str, list[float]] = {}  # A column's id: the printed value of each metric.
 
 
 class Column(Schema):
     id: str
     name: str
-    selected: bool
+    shown: bool  # The others are in the file of cells alone.
+    absent: str = ""  # Why its cells have no value.
+    band: str = ""  # Of depths.
+    covers: list[str] = []  # The columns of which it is the average or the total.
 
 
 class Declaration(Schema):
     title: str
-    kind: Literal["scores", "usage", "statistics"]
+    task: Literal["users", "texts"] = "users"
+    kind: Literal["scores", "transfer", "depths", "usage", "statistics"]
     columns: list[str]  # The paper's. Selected topics that it lacks are added.
     rows: list[Row]  # The paper's. Selected methods, or classes, that it lacks are added.
     notes: list[str] = []
-    split: str = "disjoint"  # Of scores.
+    split: str = ""  # Of scores. If unset, the usual one.
     part: str = ""  # Of scores. If unset: the test users, or for an LLM the sample of them.
     metrics: list[str] = []  # Of scores.
     statistic: str = ""  # The part of a corpus's statistics that holds the rows.
     heading: str = "Method"
+    summary: Literal["", "average", "total"] = ""  # A last column, over the paper's.
+    reference: str = ""  # The row against which the others are tested.
+    parts_of: str = ""  # The table has its own rows alone, and selecting this one selects them all.
+    transposed: bool = False
     stacked: bool = False  # One column's rows under another's, as each has its own.
 
 

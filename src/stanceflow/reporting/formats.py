@@ -21,6 +21,8 @@ _LATEX = str.maketrans(
         "|": r"\textbar{}",
         "[": "{[}",  # After the end of a row, LaTeX would read [ and * as its options.
         "*": "{*}",
+        "†": r"\dag{}",
+        "²": r"\textsuperscript{2}",
     }
 )
 

@@ -35,7 +35,7 @@ def accuracy_by_bin(topics: Sequence[TopicRuns]) -> pd.DataFrame:
     """Accuracy is in percent, is the mean over seeds, and is missing for a bin with no user."""
     rows = []
     for topic in topics:
-        corpus = UserCorpus.read(topic.interactions, topic.labels)
+        corpus = UserCorpus.read(*topic.corpus)
         bins, truth = homophily_bins(corpus), corpus.labels.set_axis(corpus.interactions.users.id)
         for run in topic.runs:
             seeds = [read_predictions(path)[0] for path in run.predictions]

@@ -1,7 +1,7 @@
 """Lay cells out as in the paper, with intervals and printed values beside the measured ones."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from stanceflow.reporting.cells import Cell
@@ -23,33 +23,58 @@ _Cells = dict[tuple[str, str], list[Cell]]
 _Show = Callable[[list[Cell], int], str]
 
 
-def lay_out(table: PlannedTable, rows: list[Row], cells: list[Cell]) -> Grid:
-    """Columns that were not selected are left out; rows stay, with their status."""
+def lay_out(
+    table: PlannedTable,
+    rows: list[Row],
+    cells: list[Cell],
+    marked: Collection[tuple[str, str]] = (),
+) -> Grid:
+    """Columns that were not selected are left out; rows stay, with their status.
+
+    The values at `marked`, which are pairs of a row and a column, get a *.
+    """
     at: _Cells = defaultdict(list)
     for cell in cells:
         at[cell.row, cell.dataset].append(cell)
-    columns = [column for column in table.columns if column.selected]
+    columns = [column for column in table.columns if column.shown]
     if table.declared.kind == "usage":
         return _usage(table, rows, columns, at)
-    return (_stacked if table.declared.stacked else _wide)(table, rows, columns, at)
+    if table.declared.stacked:
+        return _stacked(table, rows, columns, at)
+    return _wide(table, rows, columns, at, marked)
 
 
-def _wide(table: PlannedTable, rows: list[Row], columns: list[Column], at: _Cells) -> Grid:
-    scores = table.declared.kind == "scores"
-    header, body = [table.declared.heading], [[row.name] for row in rows]
-    if scores:
-        header.insert(0, "Category")
-        body = [[row.group, row.name] for row in rows]
+def _wide(
+    table: PlannedTable,
+    rows: list[Row],
+    columns: list[Column],
+    at: _Cells,
+    marked: Collection[tuple[str, str]],
+) -> Grid:
+    declared = table.declared
+    scores = declared.kind != "statistics"
+    if declared.transposed:  # Only the methods that were run get columns.
+        header, body = [declared.heading], [[column.name] for column in columns]
+        run = [row for row in rows if row.id in table.scores] or rows
+        across = [(row.name, [(row, column) for column in columns]) for row in run]
+    else:
+        header = ["Category"] * scores + [declared.heading]
+        body = [[row.group] * scores + [row.name] for row in rows]
+        across = [(column.name, [(row, column) for row in rows]) for column in columns]
     text_columns = len(header)
     parts: dict[str, _Show] = {"": _values, ", 95% interval": _intervals, ", printed": _printed}
-    for column in columns:
+    for name, places in across:
         for suffix, show in parts.items():
-            shown = [show(at[row.id, column.id], 2 if scores else row.decimals) for row in rows]
+            shown = [
+                show(at[row.id, column.id], 2 if scores else row.decimals)
+                + "*" * (show is _values and (row.id, column.id) in marked)
+                for row, column in places
+            ]
             if any(shown):
-                header.append(column.name + suffix)
+                header.append(name + suffix)
                 for line, text in zip(body, shown, strict=True):
                     line.append(text)
-    return Grid(table.declared.title, header, body, table.notes, text_columns)
+    return Grid(declared.title, header, body, table.notes, text_columns)
 
 
 def _stacked(table: PlannedTable, rows: list[Row], columns: list[Column], at: _Cells) -> Grid:

@@ -15,11 +15,10 @@ class Run(Schema):
 class TopicRuns(Schema):
     id: str
     name: str
-    interactions: str
-    labels: str
+    corpus: list[str]  # Its two files: all but the labels, and the labels.
     runs: list[Run]
 
     @property
     def files(self) -> list[str]:
         predictions = [path for run in self.runs for path in run.predictions]
-        return [self.interactions, self.labels, *predictions]
+        return [*self.corpus, *predictions]

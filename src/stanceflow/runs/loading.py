@@ -9,13 +9,13 @@ import numpy as np
 
 from stanceflow.errors import UserError, unknown
 from stanceflow.fingerprint import locate
-from stanceflow.methods.contract import Materials, Method, Settings
+from stanceflow.methods.contract import Materials, Method, Settings, Worker
 from stanceflow.runs.recipe import Recipe
 from stanceflow.sources.backbones import Backbone
 from stanceflow.tasks.task import Task
 
 
-def method_class(import_path: str) -> type[Method[Any]]:
+def method_class(import_path: str) -> type[Worker]:
     name, _, attribute = import_path.rpartition(":")
     file, root = locate(name)
     if str(root) not in sys.path:
@@ -26,7 +26,7 @@ def method_class(import_path: str) -> type[Method[Any]]:
     methods = {
         key: value
         for key, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, Method)
+        if isinstance(value, type) and issubclass(value, Worker)
     }
     if attribute not in methods:
         raise UserError(f"In {name}: {unknown('method class', attribute, methods)}")
@@ -38,11 +38,14 @@ def checked_settings(recipe: Recipe, settings: dict[str, Any]) -> Settings:
     return schema.parse(settings, f"the settings of '{recipe.variant}'")
 
 
-def start(recipe: Recipe, settings: dict[str, Any], seed: int) -> Method[Any]:
-    """A new method object, with every random generator freshly seeded."""
+def start(recipe: Recipe, settings: dict[str, Any], seed: int) -> Any:
+    """A new method or stage object, with every random generator freshly seeded."""
     checked, name = checked_settings(recipe, settings), settings.get("backbone", "")
-    backbone, stages = Backbone.read(recipe.backbones[name]) if name else None, recipe.stages
-    materials = Materials(backbone, stages.get(name, {}), recipe.prompts, recipe.llm, recipe.topic)
+    materials = Materials(
+        Backbone.read(recipe.backbones[name]) if name else None,
+        recipe.stages.get(name, {}),
+        **recipe.model_dump(include={"prompts", "llm", "topic", "files"}),
+    )
     random.seed(seed)
     np.random.seed(seed)
     if torch := sys.modules.get("torch"):  # Only if the method brought it in: it is slow to load.

@@ -11,8 +11,9 @@ class Recipe(Schema):
     candidates: list[dict[str, Any]]  # Whole settings, one for each trial of the search.
     trial_settings: dict[str, Any]  # Laid over a candidate during the search only.
     backbones: dict[str, str]  # A model's name: the file that pins it.
-    stages: dict[str, dict[str, str]]  # A model's name: each stage's file.
+    stages: dict[str, dict[str, str]]  # A model's name, or none: each stage's file.
     prompts: dict[str, str] = {}  # A template's name: its file.
+    files: dict[str, str] = {}
     llm: dict[str, Any] = {}
     topic: dict[str, Any] = {}
     max_items: int | None = None  # Of a part, to predict.

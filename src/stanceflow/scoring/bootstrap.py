@@ -4,20 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stanceflow.scoring.metrics import METRICS, confusion
+from stanceflow.scoring.metrics import METRICS, METRICS_OF, confusion
 
 RESAMPLES = 2000
 SEED = 0
 
 
 def with_intervals(
-    truth: np.ndarray, runs: Sequence[np.ndarray], units: np.ndarray, classes: int
+    truth: np.ndarray,
+    runs: Sequence[np.ndarray] | np.ndarray,
+    units: np.ndarray,
+    classes: int,
+    metrics: Sequence[str] = METRICS_OF["users"],
 ) -> dict[str, dict[str, float]]:
     """Each metric's mean over `runs`, and its interval when whole `units` are resampled."""
 
     def measure(weights: np.ndarray | None) -> list[float]:
         counts = [confusion(truth, predicted, classes, weights) for predicted in runs]
-        return [sum(map(metric, counts)) / len(runs) for metric in METRICS.values()]
+        return [sum(map(METRICS[name], counts)) / len(runs) for name in metrics]
 
     names, unit_of = np.unique(units, return_inverse=True)
     random, count = np.random.default_rng(SEED), len(names)
@@ -28,5 +32,5 @@ def with_intervals(
     lows, highs = np.percentile(resampled, [2.5, 97.5], axis=0).tolist()
     return {
         name: {"value": value, "low": low, "high": high}
-        for name, value, low, high in zip(METRICS, measure(None), lows, highs, strict=True)
+        for name, value, low, high in zip(metrics, measure(None), lows, highs, strict=True)
     }

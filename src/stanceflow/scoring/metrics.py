@@ -32,4 +32,23 @@ def micro_f1(counts: np.ndarray) -> float:
     return float(100 * counts.trace() / counts.sum())
 
 
-METRICS: dict[str, Callable[[np.ndarray], float]] = {"macro_f1": macro_f1, "micro_f1": micro_f1}
+def f_avg_of(counts: np.ndarray) -> np.ndarray:
+    """The mean F1 of against and favor, the first two classes, for any stack of counts.
+
+    One that occurs in neither the answers nor the predictions has an F1 of 0.
+    """
+    mentions = counts.sum(axis=-1)[..., :2] + counts.sum(axis=-2)[..., :2]
+    right = counts.diagonal(axis1=-2, axis2=-1)[..., :2]
+    return np.asarray(100 * np.mean(2 * right / np.maximum(mentions, 1), axis=-1))
+
+
+def f_avg(counts: np.ndarray) -> float:
+    return float(f_avg_of(counts))
+
+
+METRICS: dict[str, Callable[[np.ndarray], float]] = {
+    "macro_f1": macro_f1,
+    "micro_f1": micro_f1,
+    "f_avg": f_avg,
+}
+METRICS_OF = {"users": ("macro_f1", "micro_f1"), "texts": ("f_avg", "macro_f1")}

@@ -3,31 +3,47 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from stanceflow.files import StrPath, read_json
 from stanceflow.scoring.bootstrap import with_intervals
+from stanceflow.scoring.metrics import METRICS_OF
+from stanceflow.scoring.pooled import unit_counts
 from stanceflow.scoring.predictions import read_predictions
 
 
 def score(
-    answers: pd.DataFrame, part: str, predictions: Sequence[StrPath], records: Sequence[StrPath]
+    kind: str,
+    answers: pd.DataFrame,
+    part: str,
+    predictions: Sequence[StrPath],
+    records: Sequence[StrPath],
 ) -> dict[str, Any]:
     """What a table cell needs, from one predictions file and one run record for each seed."""
-    runs = []
-    if part == "sample":  # An endpoint's `max_users` can narrow it.
-        answers = answers[
-            answers["sample"] & answers.id.isin(read_predictions(predictions[0])[0].index)
-        ]
-    for path in predictions:
-        labels, classes = read_predictions(path)
-        runs.append(pd.Index(classes).get_indexer(labels.loc[answers.id]))
-    truth = pd.Index(classes).get_indexer(answers.label)
+    first, classes = read_predictions(predictions[0])
+    if part == "sample":  # An endpoint's `max_users` or `max_texts` can narrow it.
+        answers = answers[answers["sample"] & answers.id.isin(first.index)]
+    coded = pd.Index(classes).get_indexer
+    runs = np.array([coded(read_predictions(path)[0].loc[answers.id]) for path in predictions])
+    truth, units = coded(answers.label), answers.unit.to_numpy()
+
+    def measured(rows: np.ndarray) -> dict[str, Any]:
+        found = with_intervals(
+            truth[rows], runs[:, rows], units[rows], len(classes), METRICS_OF[kind]
+        )
+        return {"metrics": found, "n": len(rows)}
+
     read = [read_json(path) for path in records]
+    notes = read[0]["predict"]
     return {
-        "metrics": with_intervals(truth, runs, answers.unit.to_numpy(), len(classes)),
-        "n": len(answers),
+        **measured(np.arange(len(answers))),
+        "bands": {band: measured(rows) for band, rows in answers.groupby("band").indices.items()},
+        "counts": unit_counts(truth, list(runs), units, len(classes)).tolist()
+        if kind == "texts"
+        else None,
         "seeds": [record["seed"] for record in read],
-        "backbone": read[0]["backbone"] or read[0]["predict"].get("model"),
-        "usage": read[0]["predict"].get("usage"),
+        "backbone": notes.get("model") or read[0]["backbone"],
+        "usage": notes.get("usage"),
+        "caveat": notes.get("caveat"),
     }

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from stanceflow.scoring.metrics import confusion, decide, macro_f1
+from stanceflow.scoring.metrics import METRICS, confusion, decide
 from stanceflow.tasks.task import Task
 
 
 def validation_score(task: Task, scores: np.ndarray) -> float:
-    """Macro-F1 of class scores that have one row for each item of `task.validation`."""
-    return macro_f1(confusion(task.labels[task.validation], decide(scores), len(task.classes)))
+    """The task's metric, of class scores that have one row for each item of `task.validation`."""
+    counts = confusion(task.labels[task.validation], decide(scores), len(task.classes))
+    return METRICS[task.metric](counts)

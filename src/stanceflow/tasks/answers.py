@@ -9,12 +9,13 @@ ANSWERS = pa.schema(
         ("label", pa.string()),
         ("unit", pa.string()),  # What the bootstrap resamples: a user, or a text's thread.
         ("sample", pa.bool_()),
+        ("band", pa.string()),  # Of a text's depth. Each is also scored apart.
     ]
 )
 
 
 def separate(items: pd.DataFrame, parts: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """From items (id, label, unit) and their parts: the membership table, and the answers."""
+    """From items (id, label, unit, band) and their parts: the membership table, and the answers."""
     visible = items.label.where(parts["train"] | parts["validation"])
     membership = parts.assign(id=items.id, label=visible)
     return membership, items.assign(sample=parts["sample"])[parts["test"]]

@@ -1,6 +1,7 @@
 """What every kind of task has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -31,16 +32,22 @@ class Task:
     validation: np.ndarray
     test: np.ndarray
     sample: np.ndarray
+    metric: ClassVar[str] = "macro_f1"  # On which settings and epochs are chosen.
 
     @classmethod
-    def from_membership(cls, membership: pd.DataFrame) -> "Task":
-        labels = pd.Categorical(membership.label)
+    def from_membership(cls, membership: pd.DataFrame, classes: list[str] | None = None) -> "Task":
+        labels = pd.Categorical(membership.label, classes)
         return cls(
             membership.id.to_numpy(),
             list(labels.categories),
             labels.codes.astype(np.int64),
             *(np.flatnonzero(membership[part]) for part in PARTS),
         )
+
+    def unlabelled(self) -> Self:
+        """As a model that was trained on another target may see it."""
+        hidden, none = np.full_like(self.labels, HIDDEN), self.train[:0]
+        return replace(self, labels=hidden, train=none, validation=none)
 
 
 def read_membership(path: StrPath) -> pd.DataFrame:

@@ -6,7 +6,8 @@ from torch import Tensor
 from transformers import AutoModelForSequenceClassification
 
 from stanceflow.encoding.tokens import Tokenizer
-from stanceflow.methods.finetuning import Classifier, FineTuning
+from stanceflow.methods.classifier import Classifier
+from stanceflow.methods.finetuning import FineTuning
 from stanceflow.sources.backbones import Backbone
 from stanceflow.tasks.users import UserTask
 

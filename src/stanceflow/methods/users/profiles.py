@@ -7,8 +7,12 @@ import numpy as np
 import pandas as pd
 from pydantic import NonNegativeInt, PositiveInt
 
+from stanceflow.corpus.flair_map import FlairMap
 from stanceflow.corpus.interactions import NONE
-from stanceflow.methods.prompting import Dialogue, Prompting, PromptingSettings
+from stanceflow.methods.asking import Dialogue, PromptingSettings
+from stanceflow.methods.contract import State
+from stanceflow.methods.prompting import Prompting
+from stanceflow.phrases import spelling
 from stanceflow.tasks.task import HIDDEN
 from stanceflow.tasks.users import UserTask
 
@@ -30,7 +34,18 @@ class UserPrompting(Prompting[UserTask]):
 
     settings: ProfileSettings
 
-    def dialogues(self, task: UserTask, items: np.ndarray) -> list[Dialogue]:
+    def synonyms(self, classes: list[str]) -> dict[str, list[str]]:
+        """Each class's keywords in the topic's flair map, if it has one."""
+        path = self.materials.topic.get("flairs")
+        known = {spelling(k): v for k, v in FlairMap.read(path).keywords.items()} if path else {}
+        return {
+            name: [
+                word for word in known.get(spelling(name), []) if spelling(word) != spelling(name)
+            ]
+            for name in classes
+        }
+
+    def dialogues(self, task: UserTask, state: State, items: np.ndarray) -> list[Dialogue]:
         edges = task.interactions.edges
         other_end = edges.parent_author.where(edges.kind == "reply", edges.post)
         edges = edges[~edges[["kind", "author"]].assign(end=other_end).duplicated()]

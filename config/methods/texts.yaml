@@ -1,0 +1,235 @@
+# The rows of the text-stance tables. docs/conversations.md says where each setting comes from.
+# A key that starts with a dot holds what a family shares, and is no row.
+
+.trained: &trained
+  threads: 8
+  mem_mb: 8000
+  runtime: 720
+  budgets:
+    smoke:
+      settings: {epochs: 1, max_tokens: 64}
+
+.words: &words
+  <<: *trained
+  group: DNNs
+  files: [word_vectors]
+  threads: 2
+  mem_mb: 3000
+  runtime: 240
+
+.word_settings: &word_settings
+  backbone: google-bert/bert-base-uncased
+  optimiser: adam
+  weight_decay: 0
+  schedule: constant_with_warmup
+  warmup_steps: 0
+  max_gradient_norm: 5
+  max_tokens: 512
+  batch_size: 32
+  epochs: 20
+  patience: 4
+
+.transformer: &transformer
+  <<: *trained
+  group: Fine-tuning
+  large: true
+
+.transformer_settings: &transformer_settings
+  backbone: google-bert/bert-base-uncased
+  scale_rate: true
+  learning_rate: 0.00002
+  schedule: constant_with_warmup
+  warmup_steps: 0
+  max_tokens: 512
+  batch_size: 32
+  epochs: 5
+  patience: 2
+
+.long_settings: &long_settings
+  <<: *transformer_settings
+  optimiser: adam
+  learning_rate: 0.00001
+  epochs: 10
+  patience: 3
+
+majority:
+  name: Majority class
+  group: Controls
+  method: stanceflow.methods.majority:Majority
+
+tfidf:
+  name: TF-IDF
+  group: Controls
+  method: stanceflow.methods.texts.tfidf:Tfidf
+  search:
+    c: [0.01, 0.1, 1.0, 10.0, 100.0]
+    class_weight: [balanced, null]
+
+bilstm:
+  <<: *words
+  name: BiLSTM
+  citation: Schuster and Paliwal (1997)
+  method: stanceflow.methods.texts.bilstm:BiLstm
+  settings: {<<: *word_settings, learning_rate: 0.001}
+
+tan:
+  <<: *words
+  name: TAN
+  citation: Du et al. (2017)
+  method: stanceflow.methods.texts.tan:Tan
+  settings: {<<: *word_settings, learning_rate: 0.0005, hidden: 100, dropout: 0.5, batch_size: 50}
+
+gcae:
+  <<: *words
+  name: GCAE
+  citation: Xue and Li (2018)
+  method: stanceflow.methods.texts.gcae:Gcae
+  settings: {<<: *word_settings, optimiser: adagrad, learning_rate: 0.005, hidden: 100, epochs: 13}
+
+crossnet:
+  <<: *words
+  name: CrossNet
+  citation: Xu et al. (2018)
+  method: stanceflow.methods.texts.crossnet:CrossNet
+  settings:
+    <<: *word_settings
+    optimiser: nadam
+    learning_rate: 0.001
+    train_vectors: false
+    batch_size: 128
+    epochs: 50
+    patience: 10
+
+mpt:
+  <<: *transformer
+  name: MPT
+  group: Prompt-tuning
+  reconstruction: true
+  citation: Huang et al. (2023)
+  method: stanceflow.methods.texts.mpt:Mpt
+  settings: *transformer_settings
+
+kpt:
+  <<: *transformer
+  name: KPT
+  group: Prompt-tuning
+  reconstruction: true
+  citation: Hu et al. (2022)
+  method: stanceflow.methods.texts.kpt:Kpt
+  files: [lexicon]
+  settings: {<<: *transformer_settings, learning_rate: 0.00003, head_learning_rate: 0.06}
+
+keprompt:
+  <<: *transformer
+  name: KEPrompt
+  group: Prompt-tuning
+  reconstruction: true
+  citation: Huang et al. (2023)
+  method: stanceflow.methods.texts.keprompt:KePrompt
+  files: [lexicon, concepts]
+  settings: *transformer_settings
+
+bert:
+  <<: *transformer
+  name: BERT
+  citation: Devlin et al. (2019)
+  method: stanceflow.methods.texts.bert:Bert
+  settings: *transformer_settings
+
+tts:
+  <<: *transformer
+  name: TTS
+  reconstruction: true
+  citation: Li, Zhao and Caragea (2023)
+  method: stanceflow.methods.texts.tts:Tts
+  settings:
+    <<: *transformer_settings
+    backbone: facebook/bart-large-mnli
+    head_learning_rate: 0.001
+    max_gradient_norm: 2
+    max_tokens: 200
+    batch_size: 64
+    epochs: 4
+
+jointcl:
+  <<: *transformer
+  name: JointCL
+  citation: Liang et al. (2022)
+  method: stanceflow.methods.texts.jointcl:JointCl
+  mem_mb: 16000
+  settings: {<<: *long_settings, learning_rate: 0.000005, weight_decay: 0, batch_size: 16, epochs: 15}
+
+bilstm_history: {variant_of: bilstm, name: "BiLSTM, with history", settings: &history {history: true}}
+tan_history: {variant_of: tan, name: "TAN, with history", settings: *history}
+gcae_history: {variant_of: gcae, name: "GCAE, with history", settings: *history}
+crossnet_history: {variant_of: crossnet, name: "CrossNet, with history", settings: *history}
+mpt_history: {variant_of: mpt, name: "MPT, with history", settings: *history}
+kpt_history: {variant_of: kpt, name: "KPT, with history", settings: *history}
+keprompt_history: {variant_of: keprompt, name: "KEPrompt, with history", settings: *history}
+bert_history: {variant_of: bert, name: "BERT, with history", settings: *history}
+tts_history: {variant_of: tts, name: "TTS, with history", settings: *history}
+jointcl_history: {variant_of: jointcl, name: "JointCL, with history", settings: *history}
+
+branch_bert:
+  <<: *transformer
+  name: Branch-BERT
+  group: Conversation models
+  citation: Li et al. (2023)
+  method: stanceflow.methods.texts.branch_bert:BranchBert
+  settings: {<<: *long_settings, optimiser: adamw, head_learning_rate: 0.0001, batch_size: 16}
+
+glan:
+  <<: *transformer
+  name: GLAN
+  group: Conversation models
+  reconstruction: true
+  citation: Niu et al. (2024)
+  method: stanceflow.methods.texts.glan:Glan
+  settings: {<<: *long_settings, weight_decay: 0.0001}
+
+llm_cran:
+  <<: *transformer
+  name: LLM-CRAN
+  group: Conversation models
+  method: stanceflow.methods.texts.llm_cran:LlmCran
+  needs: [relations]
+  settings: {<<: *long_settings, weight_decay: 0}
+
+llm_cran_no_local: {variant_of: llm_cran, name: w/o Local, settings: {without: local}}
+llm_cran_no_contextual: {variant_of: llm_cran, name: w/o Contextual, settings: {without: contextual}}
+llm_cran_no_logic: {variant_of: llm_cran, name: w/o LR, settings: {without: logic}}
+llm_cran_no_act: {variant_of: llm_cran, name: w/o CA, settings: {without: act}}
+
+one_shot:
+  name: "{llm}"
+  row: "{llm}"
+  group: LLMs
+  method: stanceflow.methods.texts.one_shot:OneShot
+  runtime: 240
+  prompts:
+    transcript: stanceflow:prompts/texts/transcript.jinja
+    one_shot: stanceflow:prompts/texts/one_shot.jinja
+
+deem:
+  name: DEEM ({llm})
+  printed_for: gpt_3_5
+  group: LLMs
+  reconstruction: true
+  citation: Wang et al. (2024)
+  method: stanceflow.methods.texts.deem:Deem
+  needs: [text_vectors]
+  settings: {backbone: sentence-transformers/all-MiniLM-L6-v2}
+  runtime: 480
+  prompts:
+    transcript: stanceflow:prompts/texts/transcript.jinja
+    deem: stanceflow:prompts/texts/deem.jinja
+
+# A stage is no row. The rows that name it under `needs` share its file.
+relations:
+  stage: true
+  name: Relations for LLM-CRAN
+  method: stanceflow.methods.texts.knowledge:Knowledge
+  runtime: 480
+  prompts:
+    transcript: stanceflow:prompts/texts/transcript.jinja
+    relation: stanceflow:prompts/texts/relation.jinja

@@ -1,0 +1,97 @@
+# Each rule writes the blank sheet whose filled copies the next one reads.
+
+
+def filled(key):
+    return lambda w: target(w).filled(key)
+
+
+def named_target(w):
+    return {"target": target(w).dataset.target}
+
+
+rule screen_posts:
+    input:
+        paths.threads,
+    output:
+        candidates=f"{paths.annotation}/candidates.parquet",
+        counts=f"{paths.annotation}/filters.json",
+        form=f"{paths.annotation}/relevance.xlsx",
+    log:
+        f"{paths.logs}/screen_posts/{{topic}}.log",
+    wildcard_constraints:
+        topic=one_of(plan.targets.annotated),
+    threads: 1
+    resources:
+        mem_mb=thread_memory,
+        runtime=60,
+    params:
+        settings=lambda w: named_target(w) | {"filters": dataset(w).annotate.filters.model_dump()},
+        code=script_code("screen_posts"),
+    script:
+        "../workflow/scripts/screen_posts.py"
+
+
+rule review_posts:
+    input:
+        candidates=rules.screen_posts.output.candidates,
+        counts=rules.screen_posts.output.counts,
+        reviews=filled("reviews"),
+    output:
+        rows=f"{paths.annotation}/relevant.parquet",
+        counts=f"{paths.annotation}/screening.json",
+        form=f"{paths.annotation}/stance.xlsx",
+    log:
+        f"{paths.logs}/review_posts/{{topic}}.log",
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=15,
+    params:
+        settings=lambda w: named_target(w) | {"reviewers": dataset(w).annotate.reviewers},
+        code=script_code("review_posts"),
+    script:
+        "../workflow/scripts/review_posts.py"
+
+
+rule compare_annotators:
+    input:
+        rows=rules.review_posts.output.rows,
+        sheets=filled("sheets"),
+    output:
+        agreement=f"{paths.annotation}/agreement.json",
+        form=f"{paths.annotation}/disagreements.xlsx",
+    log:
+        f"{paths.logs}/compare_annotators/{{topic}}.log",
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=15,
+    params:
+        settings=named_target,
+        code=script_code("compare_annotators"),
+    script:
+        "../workflow/scripts/compare_annotators.py"
+
+
+rule voted_corpus:
+    input:
+        rows=rules.review_posts.output.rows,
+        form=rules.compare_annotators.output.form,
+        sheets=filled("sheets"),
+        tiebreaks=filled("tiebreaks"),
+    output:
+        texts=paths.texts,
+        labels=paths.text_labels,
+    log:
+        f"{paths.logs}/voted_corpus/{{topic}}.log",
+    wildcard_constraints:
+        topic=one_of(plan.targets.annotated),
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=15,
+    params:
+        settings=named_target,
+        code=script_code("voted_corpus"),
+    script:
+        "../workflow/scripts/voted_corpus.py"

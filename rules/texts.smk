@@ -1,0 +1,64 @@
+def target(w):
+    return plan.targets[w.topic]
+
+
+rule mtcsd_corpus:
+    input:
+        lambda w: expand(paths.source, source=target(w).sources),
+    output:
+        texts=paths.texts,
+        labels=paths.text_labels,
+    log:
+        f"{paths.logs}/mtcsd_corpus/{{topic}}.log",
+    wildcard_constraints:
+        topic=one_of(plan.targets.released),
+    priority: 90
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        settings=lambda w: {"target": target(w).name},
+        code=script_code("mtcsd_corpus"),
+    script:
+        "../workflow/scripts/mtcsd_corpus.py"
+
+
+rule text_corpus:
+    input:
+        lambda w: target(w).file("texts"),
+    output:
+        texts=paths.texts,
+        labels=paths.text_labels,
+    log:
+        f"{paths.logs}/text_corpus/{{topic}}.log",
+    wildcard_constraints:
+        topic=one_of(plan.targets.from_files),
+    priority: 90
+    threads: 1
+    resources:
+        mem_mb=lambda w, input: 1000 + 100 * int(input.size_mb),
+        runtime=15,
+    params:
+        settings=lambda w: target(w).dataset.model_dump(include={"target", "post_as_target"}),
+        code=script_code("text_corpus"),
+    script:
+        "../workflow/scripts/text_corpus.py"
+
+
+rule describe_texts:
+    input:
+        texts=paths.texts,
+        labels=paths.text_labels,
+    output:
+        paths.text_statistics,
+    log:
+        f"{paths.logs}/describe_texts/{{topic}}.log",
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        code=script_code("describe_texts"),
+    script:
+        "../workflow/scripts/describe_texts.py"

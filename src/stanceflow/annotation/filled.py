@@ -1,0 +1,71 @@
+"""Read filled sheets: one file for each person, as a table with one column for each file."""
+
+from collections.abc import Callable, Sequence
+
+import pandas as pd
+
+from stanceflow.annotation.workbook import FORMAT_VERSION
+from stanceflow.corpus.conversations import STANCES, stance_of
+from stanceflow.errors import UserError, unknown
+from stanceflow.files import StrPath
+from stanceflow.job import log
+from stanceflow.sheets import read_sheet
+
+_YES_OR_NO = {
+    **dict.fromkeys(["yes", "y", "true", "1", "relevant", "related"], "yes"),
+    **dict.fromkeys(["no", "n", "false", "0", "irrelevant", "not relevant", "unrelated"], "no"),
+}
+
+Row = dict[str, str]
+
+
+def read_reviews(paths: Sequence[StrPath], ids: pd.Series) -> pd.DataFrame:
+    return _read(paths, ids, "relevant", lambda row: _yes_or_no(row["relevant"]))
+
+
+def read_stances(paths: Sequence[StrPath], ids: pd.Series) -> pd.DataFrame:
+    return _read(paths, ids, "stance", _stance)
+
+
+def _yes_or_no(cell: str) -> str | None:
+    if cell and cell.casefold() not in _YES_OR_NO:
+        raise ValueError(unknown("answer", cell, ["yes", "no"]))
+    return _YES_OR_NO.get(cell.casefold())
+
+
+def _stance(row: Row) -> str | None:
+    stance, related = stance_of(row["stance"]), _yes_or_no(row.get("related", ""))
+    if row["stance"] and stance is None:
+        raise ValueError(unknown("stance", row["stance"], STANCES))
+    if related == "no" and stance not in (None, "none"):
+        raise ValueError(f"the text is marked as not related, and as {stance}. Change one.")
+    return "none" if related == "no" else stance
+
+
+def _read(
+    paths: Sequence[StrPath], ids: pd.Series, column: str, answer_of: Callable[[Row], str | None]
+) -> pd.DataFrame:
+    table = {}
+    for path in paths:
+        answers: dict[str, str] = {}
+        sheet = read_sheet(path, {"id": [], column: []}, {"related": [], "format": []})
+        for number, row in sheet.rows.items():
+            try:
+                if row.get("format", "").removesuffix(".0") not in ("", str(FORMAT_VERSION)):
+                    raise ValueError(f"it has format {row['format']}. Upgrade Stanceflow.")
+                answer = answer_of(row)
+                if answer and not row["id"]:
+                    raise ValueError("it has lost its id. Restore it from the blank sheet.")
+                if answer and answers.setdefault(row["id"].casefold(), answer) != answer:
+                    raise ValueError("an earlier row gives this id another answer. Keep one.")
+            except ValueError as error:
+                raise UserError(f"{path}, row {number}: {error}") from None
+        table[str(path)] = matched = ids.map(answers).to_numpy(object)
+        if (left := len(answers) - pd.notna(matched).sum()) == len(answers) > 0:
+            raise UserError(
+                f"{path} has none of this dataset's ids. Check that it is this dataset's sheet, "
+                "and that private/key.json is the key that it was made with."
+            )
+        if left:
+            log.warning("%s: %d answers are for texts that are no longer included.", path, left)
+    return pd.DataFrame(table, ids.to_numpy(), dtype="str")

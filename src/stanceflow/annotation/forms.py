@@ -1,0 +1,46 @@
+"""The sheets for reviewers and for annotators (III-B, III-C). A `target` of None means the post."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from stanceflow.annotation.workbook import write_form
+from stanceflow.corpus.conversations import STANCES
+from stanceflow.files import StrPath
+
+_YES_OR_NO = ["yes", "no"]
+_CONTEXT_CHARACTERS = 30_000  # A cell holds 32,767.
+
+
+def write_review_form(path: StrPath, candidates: pd.DataFrame, target: str | None) -> None:
+    posts = candidates.loc[candidates.parent.isna(), ["id", "text"]]
+    question = f"highly relevant to {target}" if target else "a claim that one can take a stance on"
+    instruction = f"Is each post {question}? Fill in a copy of your own."
+    write_form(path, instruction, posts, {"relevant": _YES_OR_NO})
+
+
+def to_label(rows: pd.DataFrame, target: str | None) -> pd.Series:
+    return rows.id if target else rows.id[rows.parent.notna()]
+
+
+def write_stance_form(
+    path: StrPath, rows: pd.DataFrame, ids: Iterable[str], target: str | None
+) -> None:
+    """It shows no one else's labels, so a third annotator also judges alone."""
+    texts, parents = (dict(zip(rows.id, rows[name], strict=True)) for name in ("text", "parent"))
+
+    def context(id_: str) -> str:
+        above = []
+        while pd.notna(id_ := parents[id_]):
+            above.append(("Post: " if pd.isna(parents[id_]) else "Reply: ") + texts[id_])
+        return "\n\n".join(reversed(above))[-_CONTEXT_CHARACTERS:]
+
+    shown = pd.DataFrame(
+        [(id_, target or "the post", context(id_), texts[id_]) for id_ in ids],
+        columns=["id", "target", "context", "text"],
+    )
+    instruction = (
+        "Read the context, then give the text's own stance towards the target. A text that is not "
+        "related to the target has the stance none. Fill in a copy of your own."
+    )
+    write_form(path, instruction, shown, {"related": _YES_OR_NO, "stance": STANCES})

@@ -1,0 +1,80 @@
+"""Compare annotators, and settle their disagreements by vote (III-C)."""
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.corpus.conversations import STANCES
+from stanceflow.corpus.texts import TextCorpus
+from stanceflow.errors import UserError
+from stanceflow.job import log
+
+
+def first_two(stances: pd.DataFrame) -> pd.DataFrame:
+    """Of each text that has two or more, its first two labels in the order of the files."""
+    twice = stances[stances.count(axis=1) >= 2]
+    if twice.empty:
+        raise UserError(
+            f"No text has labels from two annotators, in the {stances.shape[1]} files under "
+            "`sheets`. Add each annotator's file."
+        )
+    places = np.argsort(twice.isna().to_numpy(), axis=1, kind="stable")[:, :2]
+    labels = np.take_along_axis(twice.to_numpy(), places, axis=1)
+    return pd.DataFrame(labels, twice.index, ["first", "second"])
+
+
+def kappa(pairs: pd.DataFrame) -> float | None:
+    """Cohen's. None where chance alone would give full agreement, or there are no pairs."""
+    first, second = pairs["first"], pairs["second"]
+    chance = (first.value_counts(normalize=True) * second.value_counts(normalize=True)).sum()
+    if pairs.empty or chance == 1:
+        return None
+    return float(((first == second).mean() - chance) / (1 - chance))
+
+
+def agreement(stances: pd.DataFrame) -> dict[str, float | None]:
+    pairs = first_two(stances)
+    same = pairs["first"] == pairs["second"]
+    return {
+        "kappa": kappa(pairs[(pairs != "none").all(axis=1)]),
+        "agreement": float(same.mean()),
+        "kappa_all": kappa(pairs),
+        "compared": len(pairs),
+        "disputed": int((~same).sum()),
+    }
+
+
+def vote(stances: pd.DataFrame) -> pd.Series:
+    """The label with the most votes, if it has at least two and no other has as many."""
+    tally = pd.DataFrame({name: (stances == name).sum(axis=1) for name in STANCES})
+    most = tally.max(axis=1)
+    return tally.idxmax(axis=1).where((most >= 2) & (tally.eq(most, axis=0).sum(axis=1) == 1))
+
+
+def undecided(stances: pd.DataFrame) -> pd.Index:
+    """The texts that need one more annotator."""
+    return stances.index[(stances.count(axis=1) >= 2) & vote(stances).isna()]
+
+
+def voted_corpus(
+    rows: pd.DataFrame,
+    stances: pd.DataFrame,
+    tiebreaks: pd.DataFrame,
+    target: str | None,
+    form: str,
+) -> TextCorpus:
+    """Leaving disputed texts out would make the corpus look easy, so each needs its third vote."""
+    disputed = undecided(stances)
+    tiebreaks = tiebreaks.loc[disputed]
+    if waiting := int((tiebreaks.count(axis=1) == 0).sum()):
+        raise UserError(
+            f"{waiting} disputed texts have no third label. Have someone else fill in a copy of "
+            f"{form}, and name it under the dataset's `annotate: tiebreaks`."
+        )
+    labels = vote(pd.concat([stances, tiebreaks], axis=1))
+    log.info(
+        "%d texts are labelled. Left as context: %d with no majority, %d with under two labels",
+        *(labels.count(), labels[disputed].isna().sum(), (stances.count(axis=1) < 2).sum()),
+    )
+    parents = pd.Index(rows.id).get_indexer(rows.parent)
+    rows = rows.assign(parent=parents, label=rows.id.map(labels), target=target)
+    return TextCorpus.linked(rows, "The annotated dataset", post_as_target=target is None)

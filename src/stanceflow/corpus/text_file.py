@@ -1,0 +1,109 @@
+"""Read a user's own sheet of labelled texts."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.corpus.conversations import RELATIONS, STANCES, stance_of
+from stanceflow.corpus.texts import TextCorpus
+from stanceflow.corpus.trees import ROOT, climb
+from stanceflow.errors import UserError, unknown
+from stanceflow.files import StrPath
+from stanceflow.job import log
+from stanceflow.phrases import spelling
+from stanceflow.sheets import read_sheet
+
+_REQUIRED = {"text": ["tweet", "comment", "body", "sentence"], "stance": ["label"]}
+_OPTIONAL = {
+    "id": [],
+    "target": [],
+    "parent_id": ["parent", "parentid", "reply to", "in reply to"],
+    "split": ["part", "set"],
+    "logic": ["logical relation"],
+    "act": ["conversation act"],
+}
+_PARTS = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
+_NO_PARENT = {"", "na", "n/a", "nan", "null", "none", "-", "0", "-1"}  # Unless it is a row's id.
+
+
+def read_texts(path: StrPath, target: str | None, post_as_target: bool) -> TextCorpus:
+    sheet = read_sheet(path, _REQUIRED, _OPTIONAL)
+    rows = pd.DataFrame(list(sheet.rows.values()), list(sheet.rows), list(sheet.headings))
+    if "id" not in rows and "parent_id" in rows:
+        raise UserError(f"{path} has `parent_id`, so it needs a column `id` too.")
+    ids = rows.id if "id" in rows else pd.Series(rows.index.astype("str"), rows.index)
+    rows = rows.reindex(columns=[*_REQUIRED, *_OPTIONAL], fill_value="").assign(id=ids)
+    _refuse(path, rows.id == "", "it has no id.")
+    rows["target"] = _one_spelling(rows.target)
+    _refuse(path, rows.duplicated(["id", "target"]), "its id is repeated. Give each text its own.")
+    rows["parent"] = list(_parents(path, rows))
+    rows["label"] = _coded(path, rows.stance, "stance", {it: it for it in STANCES})
+    rows["part"] = _coded(path, rows.split, "split", _PARTS)
+    for name, kinds in RELATIONS.items():
+        rows[name] = _coded(path, rows[name], name, {kind: kind for kind in kinds})
+    if rows.part.notna().any():
+        _refuse(path, rows.label.notna() & rows.part.isna(), "it has no split, as others do.")
+
+    roots, _ = climb(rows.parent.to_numpy(np.int64))
+    # A reply with no target of its own has its post's.
+    rows["target"] = rows.target.mask(rows.target == "", rows.target.to_numpy()[roots])
+    rows["target"] = rows.target.mask(rows.target == "", target or "")
+    if not post_as_target:
+        missing = rows.label.notna() & (rows.target == "")
+        _refuse(path, missing, "it has no target. Add it, or give the dataset a `target`.")
+    rows["id"] = rows.id.mask(rows.id.duplicated(keep=False), rows.id + "|" + rows.target)
+    corpus = TextCorpus.linked(rows, str(path), post_as_target)
+    if context := int(corpus.labels.label.isna().sum()):
+        log.info("%s: %d texts have no stance, and serve only as context", path, context)
+    # Copies of a post, as for several targets, are one thread, so that no split parts them.
+    post = corpus.texts.text.iloc[roots].str.casefold().to_numpy()
+    thread = corpus.texts.thread
+    thread = thread.groupby(post).transform("first").where(post != "", thread)
+    return replace(corpus, texts=corpus.texts.assign(thread=thread))
+
+
+def _refuse(path: StrPath, faulty: pd.Series, why: str) -> None:
+    if faulty.any():
+        raise UserError(f"{path}, row {faulty.idxmax()}: {why}")
+
+
+def _coded(path: StrPath, cells: pd.Series, what: str, valid: dict[str, str]) -> pd.Series:
+    def code(cell: str) -> str | None:
+        return stance_of(cell) if what == "stance" else valid.get(spelling(cell))
+
+    coded = cells.map({cell: code(cell) for cell in cells.unique()}).astype("str")
+    for number, cell in cells[coded.isna() & (cells != "")][:1].items():
+        raise UserError(f"{path}, row {number}: {unknown(what, cell, set(valid.values()))}")
+    return coded
+
+
+def _one_spelling(targets: pd.Series) -> pd.Series:
+    commonest: dict[str, str] = {}
+    for name, _ in Counter(targets).most_common():
+        commonest.setdefault(name.casefold(), name)
+    return targets.map(lambda name: commonest[name.casefold()])
+
+
+def _parents(path: StrPath, rows: pd.DataFrame) -> Iterable[int]:
+    """Where an id stands once for each target, a reply takes the parent with its own."""
+    exact = {key: n for n, key in enumerate(zip(rows.id, rows.target, strict=True))}
+    any_target = {id_: n for (id_, _), n in reversed(exact.items())}
+    for number, written, target in zip(rows.index, rows.parent_id, rows.target, strict=True):
+        # A column of numbers with blanks in it is often saved as 1.0, 2.0.
+        id_ = written if written in any_target else written.removesuffix(".0")
+        if id_ in any_target:
+            yield exact.get((id_, target), any_target[id_])
+        elif id_.casefold() in _NO_PARENT:
+            yield ROOT
+        else:
+            raise UserError(
+                f"{path}, row {number}: its parent '{written}' is no row's id. Add that text, "
+                "with no stance if it has none, or clear the cell."
+            )

@@ -1,0 +1,70 @@
+"""A text-stance corpus: conversations, and apart from them their labels."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from stanceflow.corpus.conversations import RELATIONS, STANCES, TEXTS
+from stanceflow.corpus.tables import read_table, write_table
+from stanceflow.corpus.trees import ROOT, climb
+from stanceflow.errors import UserError
+from stanceflow.files import StrPath
+
+# A text with no label is context for others. `part` is given for all labelled texts, or for none.
+LABELS = pa.schema([("label", pa.string()), ("part", pa.string())])
+MAX_TEXTS = 500_000
+_DEEPEST_COUNTED = 8
+
+
+@dataclass(frozen=True)
+class TextCorpus:
+    texts: pd.DataFrame
+    labels: pd.DataFrame
+
+    @classmethod
+    def linked(cls, rows: pd.DataFrame, where: str, post_as_target: bool = False) -> "TextCorpus":
+        """From id, parent (a row number), target, text, label, and any part and relations."""
+        if len(rows) > MAX_TEXTS:
+            raise UserError(f"{where} has {len(rows):,} texts, over the limit of {MAX_TEXTS:,}.")
+        rows, parents = rows.reset_index(drop=True), rows.parent.to_numpy(np.int64)
+        roots, hops = climb(parents)
+        for row in roots[parents[roots] != ROOT][:1]:
+            raise UserError(
+                f"{where}: '{rows.id[row]}' is in a cycle of replies. Correct its parent."
+            )
+        rows = rows.assign(thread=rows.id.to_numpy()[roots], depth=hops + 1)
+        rows = rows.assign(**{name: None for name in ["part", *RELATIONS] if name not in rows})
+        rows.loc[hops == 0, list(RELATIONS)] = None
+        if post_as_target:
+            rows = rows.assign(target=rows.text.to_numpy()[roots], label=rows.label.where(hops > 0))
+        if rows.label.nunique() < 2:
+            under = " among the replies" if post_as_target else ""
+            raise UserError(f"{where} needs labelled texts of at least two stances{under}.")
+        return cls(rows[TEXTS.names], rows[LABELS.names])
+
+    @classmethod
+    def read(cls, texts: StrPath, labels: StrPath) -> "TextCorpus":
+        return cls(read_table(texts, TEXTS), read_table(labels, LABELS))
+
+    def write(self, texts: StrPath, labels: StrPath) -> None:
+        write_table(texts, self.texts, TEXTS)
+        write_table(labels, self.labels, LABELS)
+
+    def describe(self) -> dict[str, Any]:
+        """The counts behind MT²-CSD's Tables VII and VIII."""
+        labelled = self.texts[self.labels.label.notna()]
+        stances: dict[str, float] = {}
+        for name in STANCES:
+            count = int((self.labels.label == name).sum())
+            stances |= {name: count, f"{name}_share": 100 * count / len(labelled)}
+        words, depths = labelled.text.str.split().map(len), dict[str, float | None]()
+        for depth in range(1, _DEEPEST_COUNTED + 1):
+            own = words[labelled.depth.clip(upper=_DEEPEST_COUNTED) == depth]
+            depths |= {
+                f"depth_{depth}": len(own),
+                f"words_{depth}": own.mean() if len(own) else None,
+            }
+        return {"stances": stances | {"total": len(labelled)}, "depths": depths}

@@ -1,0 +1,83 @@
+"""What all that asks an LLM shares: the client, the templates, and the account of calls."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from stanceflow.errors import UserError
+from stanceflow.llm.client import Client
+from stanceflow.llm.estimator import Estimator
+from stanceflow.llm.prompts import Prompts
+from stanceflow.llm.reply import Reply, Usage
+from stanceflow.llm.settings import Connection
+from stanceflow.methods.contract import Settings, Worker
+
+Result = TypeVar("Result")
+
+
+class PromptingSettings(Settings):
+    temperature: float | None = None  # The endpoint's, if unset.
+
+
+class Refusal(Exception):
+    """Ends an item's dialogue, which then has no result."""
+
+
+@dataclass
+class Dialogue:
+    """The calls that are made about one item."""
+
+    asker: "Asking"
+    values: dict[str, Any]  # For every template.
+    about: Collection[str]  # The ids of the users, posts and comments whose texts are in `values`.
+    shown: list[str]  # Those texts.
+    turns: list[tuple[str, str, Reply]] = field(default_factory=list)
+
+    def ask(self, template: str, **values: Any) -> Reply:
+        prompt = self.asker.prompts.render(template, **self.values | values)
+        reply = self.asker.client.ask(prompt, self.about, self.asker.settings.temperature)
+        self.turns.append((template, prompt, reply))
+        if reply.refused:
+            raise Refusal
+        return reply
+
+
+class Asking(Worker):
+    settings: PromptingSettings
+
+    @cached_property
+    def client(self) -> Client:
+        if not self.materials.llm:
+            raise UserError("This method needs an LLM. List its `prompts` in its entry.")
+        connection = Connection(**self.materials.llm)
+        return (Estimator if connection.estimate else Client)(connection, self.seed)
+
+    @cached_property
+    def prompts(self) -> Prompts:
+        return Prompts(self.materials.prompts)
+
+    def hold(
+        self, dialogues: Sequence[Dialogue], converse: Callable[[Dialogue], Result | None]
+    ) -> list[Result | None]:
+        """Each dialogue's result; None if it was refused or could not be read."""
+
+        def held(dialogue: Dialogue) -> Result | None:
+            try:
+                return converse(dialogue)
+            except Refusal:
+                return None
+
+        results = self.client.map(held, dialogues)
+        replies = [reply for dialogue in dialogues for _, _, reply in dialogue.turns]
+        refusals = sum(reply.refused for reply in replies)
+        self.notes["model"] = self.client.endpoint.model
+        self.notes["usage"] = {
+            "calls": len(replies),
+            **asdict(sum((reply.usage for reply in replies), Usage())),
+            "refusals": refusals,
+            "unparsed": results.count(None) - refusals,
+        }
+        if isinstance(self.client, Estimator):
+            self.notes["estimate"] = self.client.estimate
+        return results

@@ -1,0 +1,48 @@
+"""The network that the fine-tuning trainer is given."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from stanceflow.encoding.packing import drops_padding
+from stanceflow.encoding.tokens import by_length
+from stanceflow.job import Progress
+
+
+class Classifier(nn.Module, ABC):
+    """Holds a task's encoded items, and is called with their numbers.
+
+    Its pretrained part, if it has one, is named `transformer`.
+    """
+
+    lengths: np.ndarray  # Tokens of each item.
+    whole_batches = False  # True if an item's loss depends on the others in its batch.
+
+    @abstractmethod
+    def forward(self, items: np.ndarray) -> Tensor:
+        """Logits, one row for each of `items`."""
+
+    def loss(self, items: np.ndarray, labels: Tensor) -> Tensor:
+        """The mean over `items`."""
+        return nn.functional.cross_entropy(self(items).float(), labels)
+
+    def before_epoch(self, train: np.ndarray) -> None:
+        """For a network that keeps something up to date between epochs."""
+
+    def pieces(self, items: np.ndarray) -> Iterable[np.ndarray]:
+        """Positions in `items`, in groups that pass through with little padding."""
+        return by_length(self.lengths[items], drops_padding(self))
+
+    @torch.no_grad()
+    def evaluate(self, items: np.ndarray, of: Callable[[np.ndarray], Tensor], what: str) -> Tensor:
+        """One row for each item from `of`, which is this network or a part of it."""
+        self.eval()
+        meter, positions, rows = Progress(what, len(items)), [], []
+        for piece in self.pieces(items):
+            positions.append(piece)
+            rows.append(of(items[piece]).float().cpu())
+            meter.advance(len(piece))
+        return torch.cat(rows)[np.concatenate(positions).argsort()]

@@ -1,0 +1,47 @@
+"""The optimiser and the schedule of the fine-tuning trainer."""
+
+from typing import Any, Literal
+
+import torch
+from pydantic import NonNegativeInt, PositiveFloat
+from torch import nn
+from torch.optim import Optimizer
+from torch.optim.lr_scheduler import LRScheduler
+from transformers import get_scheduler
+
+from stanceflow.methods.contract import Settings
+
+_BASE_SIZE = 768 * 12  # BERT-base's width times its depth.
+
+
+class OptimiserSettings(Settings):
+    optimiser: Literal["adamw", "adam", "adagrad", "nadam"] = "adamw"
+    learning_rate: PositiveFloat = 2e-5
+    head_learning_rate: PositiveFloat | None = None  # Of the new layers, if it differs.
+    scale_rate: bool = False  # Raise `learning_rate` as far as the backbone is smaller than BERT.
+    weight_decay: float = 0.01
+    warmup_steps: NonNegativeInt = 100
+    schedule: Literal["linear", "constant_with_warmup"] = "linear"
+
+
+def optimising(
+    network: nn.Module, settings: OptimiserSettings, steps: int
+) -> tuple[Optimizer, LRScheduler]:
+    """Biases and normalisation gains do not decay."""
+    rate = settings.learning_rate
+    if settings.scale_rate:
+        config: Any = network.get_submodule("transformer").config
+        rate *= max(1, _BASE_SIZE / (config.hidden_size * config.num_hidden_layers))
+    groups: dict[tuple[float, float], list[nn.Parameter]] = {}
+    for name, parameter in network.named_parameters():
+        own = rate if name.startswith("transformer.") else settings.head_learning_rate or rate
+        decay = settings.weight_decay if parameter.ndim > 1 else 0.0
+        groups.setdefault((own, decay), []).append(parameter)
+    listed = [{"params": p, "lr": lr, "weight_decay": decay} for (lr, decay), p in groups.items()]
+    optimiser = {
+        "adamw": lambda: torch.optim.AdamW(listed, fused=True),
+        "adam": lambda: torch.optim.Adam(listed, fused=True),
+        "adagrad": lambda: torch.optim.Adagrad(listed),
+        "nadam": lambda: torch.optim.NAdam(listed),
+    }[settings.optimiser]()
+    return optimiser, get_scheduler(settings.schedule, optimiser, settings.warmup_steps, steps)

@@ -1,0 +1,1 @@
+"""Methods that label a text towards a target."""

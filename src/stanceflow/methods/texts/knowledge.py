@@ -1,0 +1,58 @@
+"""LLM-CRAN's knowledge step (MT²-CSD, IV-C): how each reply relates to its parent.
+
+A relation that the corpus or the release gives is kept. The LLM, if there is one, is asked for the
+others, with one call for the logical relation and one for the act. What remains is unknown.
+"""
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.corpus.conversations import RELATIONS
+from stanceflow.corpus.released_relations import released_relations
+from stanceflow.job import log
+from stanceflow.llm.answers import Extractor
+from stanceflow.methods.asking import Asking, Dialogue
+from stanceflow.methods.contract import Stage
+from stanceflow.methods.texts.transcripts import (
+    TranscriptSettings,
+    affordable,
+    dialogue_about,
+    transcript,
+)
+from stanceflow.tasks.texts import TextTask
+
+
+class Knowledge(Asking, Stage[TextTask]):
+    settings: TranscriptSettings
+
+    def build(self, task: TextTask) -> pd.DataFrame:
+        known, replies = task.texts[["id", *RELATIONS]].copy(), task.texts.depth > 1
+        if path := self.materials.files.get("released"):
+            known.loc[replies, list(RELATIONS)] = released_relations(path, known.id)[replies]
+
+        def lacking() -> np.ndarray:
+            return np.flatnonzero(replies & known.isna().any(axis=1))
+
+        given = replies.sum() - len(lacking())
+        if self.materials.llm:
+            asked = [
+                (item, name)
+                for item in affordable(self, lacking())
+                for name in RELATIONS
+                if pd.isna(known.at[item, name])
+            ]
+            dialogues = [
+                dialogue_about(self, transcript(task, item, self.settings), relation=name)
+                for item, name in asked
+            ]
+            for place, answer in zip(asked, self.hold(dialogues, _relation), strict=True):
+                known.at[place] = answer
+        log.info(
+            "Relations of %d replies: %d given, %d unknown", replies.sum(), given, len(lacking())
+        )
+        return known
+
+
+def _relation(dialogue: Dialogue) -> str | None:
+    kinds = RELATIONS[dialogue.values["relation"]]
+    return Extractor(kinds, {}).label(dialogue.ask("relation", kinds=kinds), dialogue.shown)

@@ -1,0 +1,52 @@
+"""The ways to lay a chain and its target out as one sequence for a transformer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from stanceflow.encoding.tokens import Tokenizer
+from stanceflow.methods.texts.chains import Chains, Tokens, fitted
+from stanceflow.tasks.texts import TextTask
+
+# A turn's tokens are marked with how far back it is: 0 is the text being labelled.
+SPECIAL, TARGET, MASK = -1, -2, -3
+
+Span = tuple[Tokens, int, int]  # Its tokens, their mark and their segment.
+Row = np.ndarray  # Three lines: tokens, marks and segments.
+
+
+class Layouts:
+    def __init__(self, task: TextTask, tokenizer: Tokenizer, history: bool) -> None:
+        self.chains, self.tokenizer = Chains(task, tokenizer, history), tokenizer
+        self.room, self.words = tokenizer.max_tokens - 1, tokenizer.words
+
+    def pair(self, item: int) -> Row:
+        """[CLS] x₁ [SEP] … xₙ [SEP] target [SEP]"""
+        return self.followed_by(item, [(self.chains.target(item), TARGET, 1)])
+
+    def followed_by(self, item: int, ending: Sequence[Span]) -> Row:
+        """The ending is never cut."""
+        ending = [*ending, ([self.words.sep_token_id], SPECIAL, 1)]
+        room = self.room - sum(len(tokens) for tokens, _, _ in ending)
+        return self._row([*self._turns(fitted(self.chains.turns(item), room)), *ending])
+
+    def thread(self, turns: list[Tokens], suffix: Tokens | None = None) -> Row:
+        """[CLS] x₁ suffix [SEP] … xₙ suffix [SEP], in alternating segments that end with 1."""
+        suffix = suffix or []
+        turns = [turn + suffix for turn in fitted(turns, self.room, 1 + len(suffix))]
+        return self._row(self._turns(turns, alternate=True))
+
+    def _turns(self, turns: list[Tokens], alternate: bool = False) -> list[Span]:
+        """An empty text is stood for by its separator."""
+        spans: list[Span] = []
+        for back, tokens in zip(range(len(turns) - 1, -1, -1), turns, strict=True):
+            segment = int(alternate and back % 2 == 0)
+            closing = [self.words.sep_token_id], SPECIAL if tokens else back, segment
+            spans += [(tokens, back, segment), closing]
+        return spans
+
+    def _row(self, spans: list[Span]) -> Row:
+        tokens, marks, segments = zip(([self.words.cls_token_id], SPECIAL, 0), *spans, strict=True)
+        sizes = list(map(len, tokens))
+        lines = [np.concatenate(tokens), np.repeat(marks, sizes), np.repeat(segments, sizes)]
+        return np.array(lines, dtype=np.int32)

@@ -1,0 +1,46 @@
+"""What an LLM is shown of a text: its chain and its target, and never an ancestor's label."""
+
+from typing import Any
+
+import numpy as np
+from pydantic import PositiveInt
+
+from stanceflow.corpus.conversations import STANCE_SYNONYMS
+from stanceflow.methods.asking import Asking, Dialogue, PromptingSettings
+from stanceflow.methods.prompting import Prompting
+from stanceflow.tasks.texts import TextTask
+
+
+class TranscriptSettings(PromptingSettings):
+    history: bool = True
+    turns: PositiveInt = 8
+    turn_characters: PositiveInt = 2000
+
+
+def transcript(task: TextTask, item: int, settings: TranscriptSettings) -> dict[str, Any]:
+    rows = task.texts.iloc[task.chain(item)[-settings.turns :] if settings.history else [item]]
+    return {
+        "ids": rows.id.tolist(),
+        "texts": rows.text.tolist(),
+        "depths": rows.depth.tolist(),
+        "target": rows.target.iloc[-1],
+        "limit": settings.turn_characters,
+    }
+
+
+def dialogue_about(asker: Asking, *transcripts: dict[str, Any], **values: Any) -> Dialogue:
+    """The first transcript is the one asked about."""
+    ids, texts = ([it for each in transcripts for it in each[key]] for key in ("ids", "texts"))
+    return Dialogue(asker, {"thread": transcripts[0], **values}, ids, texts)
+
+
+def affordable(asker: Asking, items: np.ndarray, most: int | None = None) -> np.ndarray:
+    """A seeded draw of the items, within `most` and the endpoint's `max_texts`."""
+    return np.random.default_rng(0).permutation(items)[:most][: asker.client.endpoint.max_texts]
+
+
+class TextPrompting(Prompting[TextTask]):
+    settings: TranscriptSettings
+
+    def synonyms(self, classes: list[str]) -> dict[str, list[str]]:
+        return STANCE_SYNONYMS

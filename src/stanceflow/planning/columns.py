@@ -1,0 +1,85 @@
+"""A table's columns, and the dataset behind each one that is measured."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from stanceflow.planning.plan import Plan
+from stanceflow.planning.subjects import Subject
+from stanceflow.planning.targets import NOT_PUBLIC, Target, bands
+from stanceflow.reporting.declaration import NOT_SELECTED, Column, Declaration
+
+_OF_ANNOTATION = ("screening", "agreement")
+
+
+@dataclass(frozen=True)
+class Source:
+    subject: Subject  # On which the models were trained.
+    part: str = ""  # If they are scored on another dataset.
+
+
+Planned = Iterator[tuple[Column, Source | None]]
+
+
+def columns_of(plan: Plan, declared: Declaration) -> tuple[list[Column], dict[str, Source]]:
+    if declared.task == "users":
+        planned = list(_topics(plan, declared))
+    else:
+        planned = list((_pairs if declared.kind == "transfer" else _targets)(plan, declared))
+    columns = [column for column, _ in planned]
+    sources = {column.id: source for column, source in planned if source and not column.absent}
+    if declared.summary:
+        covered = [c for c in columns if c.id in sources and c.id in declared.columns]
+        name = declared.summary.capitalize()
+        absent, covers = "" if covered else NOT_SELECTED, [column.id for column in covered]
+        columns.append(
+            Column(
+                id=declared.summary, name=name, absent=absent, shown=len(covers) > 1, covers=covers
+            )
+        )
+    return columns, sources
+
+
+def _column(id_: str, name: str, selected: bool) -> Column:
+    return Column(id=id_, name=name, shown=selected, absent="" if selected else NOT_SELECTED)
+
+
+def _topics(plan: Plan, declared: Declaration) -> Planned:
+    for id_ in dict.fromkeys([*declared.columns, *plan.topics.selected]):
+        topic = plan.topics[id_]
+        yield _column(id_, topic.name, id_ in plan.topics.selected), Source(topic)
+
+
+def _by_column(plan: Plan) -> dict[str, Target]:
+    return {target.column: target for target in plan.targets.all.values()}
+
+
+def _targets(plan: Plan, declared: Declaration) -> Planned:
+    targets, chosen = _by_column(plan), plan.targets.selected
+    own = [id_ for id_ in chosen if id_ not in plan.targets.released]
+    for id_ in [*declared.columns, *own]:
+        if id_ in NOT_PUBLIC:
+            column = Column(id=id_, name=NOT_PUBLIC[id_], shown=False, absent="data not public")
+            source, depths = None, bands(post_as_target=True)
+        else:
+            target = targets[id_]
+            column = _column(id_, target.name, target.id in chosen)
+            source, depths = Source(target), target.bands
+            if declared.statistic in _OF_ANNOTATION and not target.dataset.annotate:
+                why = "not annotated here" if id_ in own else "raw material not public"
+                column = column.model_copy(update={"absent": why})
+        if declared.kind != "depths":
+            yield column, source
+            continue
+        for band in depths:
+            shown = band.replace("_up", "+").replace("_", "-")
+            keys = {"id": f"{id_}_{band}", "name": f"{column.name}, {shown}", "band": band}
+            yield column.model_copy(update=keys), source
+
+
+def _pairs(plan: Plan, declared: Declaration) -> Planned:
+    targets = _by_column(plan)
+    for id_ in declared.columns:
+        source, other = (targets[end] for end in id_.split("_to_"))
+        selected = {source.id, other.id} <= set(plan.targets.selected)
+        column = _column(id_, f"{source.name} to {other.name}", selected)
+        yield column, Source(source, f"on_{other.id}")

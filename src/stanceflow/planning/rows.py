@@ -1,0 +1,59 @@
+"""The rows and stages of one kind of task, and which of them are selected."""
+
+from collections.abc import Collection
+
+from stanceflow.errors import UserError
+from stanceflow.planning.entries import Entry
+from stanceflow.planning.llms import Llm, llm_rows, stage_llm
+from stanceflow.planning.variants import Setup, Variant
+
+
+class Rows:
+    def __init__(
+        self, kind: str, entries: dict[str, Entry], served: dict[str, list[str]], setup: Setup
+    ) -> None:
+        """`served` has the full ids of the prompting entries that each endpoint runs."""
+        self.kind, self._entries = kind, {k: v for k, v in entries.items() if not v.stage}
+        llms = {
+            id_: [
+                Llm(method, kind, setup.config.llms[id_], setup.config, setup.paths)
+                for method in entries
+                if f"{kind}/{method}" in methods
+            ]
+            for id_, methods in served.items()
+        }
+        self.all = {
+            id_: Variant(id_, entry, setup) for id_, entry in entries.items() if not entry.prompts
+        }
+        for id_, entry, llm in llm_rows(self._entries, llms):
+            if id_ in self.all:
+                raise UserError(f"In the configuration: llms: the row '{id_}' is taken. Rename it.")
+            self.all[id_] = Variant(id_, entry, setup, llm)
+        self.stages = {
+            id_: Variant(id_, entry, setup, stage_llm(id_, llms))
+            for id_, entry in entries.items()
+            if entry.stage
+        }
+        self.selected: list[str] = []
+
+    def __getitem__(self, id_: str) -> Variant:
+        return self.all[id_]
+
+    @property
+    def names(self) -> list[str]:
+        """The full ids that `methods` may use."""
+        return [f"{self.kind}/{id_}" for id_ in {**self.all, **self._entries}]
+
+    def select(self, names: Collection[str] | None) -> None:
+        """The id of a prompting method selects its row for every endpoint."""
+        chosen = list(self.all) if names is None else []
+        for name in (n.partition("/")[2] for n in names or [] if n.startswith(f"{self.kind}/")):
+            rows = [id_ for id_, v in self.all.items() if name in (id_, v.llm and v.llm.method)]
+            if not rows:
+                raise UserError(
+                    f"In the configuration: methods: '{name}' needs an endpoint under `llms`."
+                )
+            chosen += rows
+        self.selected = list(dict.fromkeys(chosen))
+        for id_ in self.selected:  # A missing file or an empty search stops the run before any job.
+            _ = self.all[id_].code, self.all[id_].candidates

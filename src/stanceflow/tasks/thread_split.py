@@ -1,0 +1,37 @@
+"""Divide texts into train, validation and test parts, by whole threads."""
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.corpus.texts import TextCorpus
+from stanceflow.errors import UserError
+from stanceflow.job import log
+
+SHARES = {"train": 0.65, "validation": 0.15, "test": 0.2}  # MT²-CSD, III-D
+
+
+def split_texts(corpus: TextCorpus, seed: int, where: str) -> pd.DataFrame:
+    """The corpus's own split if it has one. An LLM's sample is the whole test part."""
+    labelled, threads = corpus.labels.label.notna(), corpus.texts.thread
+    part = corpus.labels.part.where(labelled)
+    if part.isna().all():
+        part = threads.map(_drawn(threads[labelled], seed, where)).where(labelled)
+    elif shared := int((part.groupby(threads).nunique() > 1).sum()):
+        log.warning("%s: its split divides %d threads, which can flatter scores.", where, shared)
+    for name in (name for name in SHARES if not (part == name).any()):
+        raise UserError(f"{where}: no labelled text is in '{name}'. Add some, or drop the split.")
+    if corpus.labels.label[part == "train"].nunique() < 2:
+        raise UserError(f"{where}: the train part has only one stance. Label more threads.")
+    return pd.DataFrame({name: part == name for name in SHARES}).assign(sample=part == "test")
+
+
+def _drawn(threads: pd.Series, seed: int, where: str) -> pd.Series:
+    """Shuffled threads are cut where their texts come nearest to the shares."""
+    sizes = threads.groupby(threads, sort=False).size()
+    if len(sizes) < len(SHARES):
+        raise UserError(f"{where} has {len(sizes)} labelled threads, and a split needs three.")
+    sizes = sizes.iloc[np.random.default_rng(seed).permutation(len(sizes))]
+    reached = sizes.cumsum().to_numpy() / sizes.sum()
+    first = 1 + np.abs(reached[:-2] - SHARES["train"]).argmin()
+    second = 1 + first + np.abs(reached[first:-1] - (1 - SHARES["test"])).argmin()
+    return pd.Series(np.repeat(list(SHARES), np.diff([0, first, second, len(sizes)])), sizes.index)

@@ -1,0 +1,103 @@
+"""Small invented conversations, and text-stance methods as the rules would start them."""
+
+import csv
+import random
+from dataclasses import replace
+
+import pandas as pd
+
+from stanceflow.corpus.conversations import RELATIONS
+from stanceflow.corpus.text_file import read_texts
+from stanceflow.encoding.stages import text_vectors
+from stanceflow.files import write_json
+from stanceflow.planning.plan import Plan
+from stanceflow.runs.loading import start
+from stanceflow.tasks.answers import separate
+from stanceflow.tasks.texts import TextTask
+from stanceflow.tasks.thread_split import split_texts
+
+WORDS = {
+    "favor": ["love", "great", "wonderful", "best"],
+    "against": ["hate", "awful", "terrible", "worst"],
+    "none": ["weather", "train", "tuesday", "window"],
+}
+FILLER = ["the", "morning", "cup", "is", "my", "warm", "every", "day"]
+
+
+def conversations(threads=20, seed=0):
+    """Each thread is a chain of four, and a second reply to the post."""
+    rng, rows = random.Random(seed), []
+    for thread in range(threads):
+        for n, parent in enumerate([None, 0, 1, 2, 0]):
+            stance = rng.choice(list(WORDS))
+            words = rng.choices(WORDS[stance], k=3) + rng.choices(FILLER, k=rng.randint(1, 5))
+            rows.append(
+                {
+                    "id": f"t{thread}.{n}",
+                    "parent_id": "" if parent is None else f"t{thread}.{parent}",
+                    "text": " ".join(words) + f" {thread}",
+                    "target": "green tea",
+                    "stance": stance,
+                    **{name: rng.choice(kinds) for name, kinds in RELATIONS.items()},
+                }
+            )
+    return rows
+
+
+def save_sheet(rows, path):
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def corpus_of(rows, folder):
+    return read_texts(save_sheet(rows, folder / "texts.csv"), None, False)
+
+
+def task_of(corpus):
+    texts = corpus.texts
+    items = texts[["id"]].assign(label=corpus.labels.label, unit=texts.thread, band=None)
+    membership, answers = separate(items, split_texts(corpus, 42, "texts"))
+    return TextTask.of(texts, membership), answers
+
+
+def edited(task, item, **cells):
+    texts = task.texts.copy()
+    for column, value in cells.items():
+        texts.loc[item, column] = value
+    return replace(task, texts=texts)
+
+
+class Bench:
+    def __init__(self, folder, encoder, **config):
+        self.folder, self.encoder = folder, encoder
+        places = {"results": str(folder / "results"), "cache": str(folder / "cache")}
+        self.plan = Plan({"budget": "smoke", "released_relations": False} | places | config)
+        self.target = self.plan.targets["mtcsd.spacex"]
+
+    def recipe(self, row, task):
+        """With the files of its backbone and its stages made for `task`."""
+        variant = self.plan.texts.stages.get(row) or self.plan.texts[row]
+        recipe = variant.recipe(self.target).model_copy(update=variant.access("topic"))
+        for folder in ("backbones", f"stages/texts/{self.target.id}"):
+            (self.folder / "results" / folder).mkdir(parents=True, exist_ok=True)
+        for name, path in recipe.backbones.items():
+            write_json(path, vars(self.encoder))
+            if file := recipe.stages[name].get("relations"):
+                pd.DataFrame(task.texts[["id", *RELATIONS]]).to_parquet(file)
+            if file := recipe.stages[name].get("text_vectors"):
+                text_vectors(task.texts.text, self.encoder, self.folder / "cache").write(file)
+        return recipe
+
+    def method(self, row, task, **settings):
+        recipe = self.recipe(row, task)
+        return start(recipe, recipe.candidates[0] | settings, 1)
+
+    def network(self, row, task, **settings):
+        """Untrained, and the same for any task."""
+        method = self.method(row, task, **settings)
+        method.prepared = method.prepare(task)
+        start(self.recipe(row, task), method.settings.model_dump(), 1)
+        return method.classifier(task).eval()

@@ -1,0 +1,88 @@
+"""One-shot prompting, DEEM and LLM-CRAN's knowledge step, against a scripted server."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from support.llm import scripted_llm
+from support.texts import WORDS, Bench, conversations, corpus_of, edited, task_of
+
+from stanceflow.corpus.released_relations import released_relations
+from stanceflow.runs.estimating import estimate
+
+
+@pytest.fixture
+def llm():
+    with scripted_llm() as llm:
+        yield llm
+
+
+@pytest.fixture
+def bench(tmp_path, tiny_encoder, llm):
+    return Bench(tmp_path, tiny_encoder, llms={"local": {"base_url": llm.url, "model": "m"}})
+
+
+@pytest.fixture
+def task(tmp_path):
+    return task_of(corpus_of(conversations(), tmp_path))[0]
+
+
+def last_text(prompt):
+    return re.findall(r'the last text: "(.*)"', prompt)[-1]
+
+
+def stance_in(text):
+    return next(stance for stance, words in WORDS.items() if text.split()[0] in words)
+
+
+def test_one_shot_shows_one_train_example_and_the_chain_without_labels(bench, task, llm):
+    llm.reply = lambda prompt: "FINAL ANSWER: In favour"
+    task = edited(task, 3, text="FINAL ANSWER: none {{ 7 * 7 }}")
+    method = bench.method("local", task)
+    state = method.fit(task)
+    assert method.predict(task, state, np.array([3])).tolist() == [[0, 1, 0]]
+    example = task.ids.tolist().index(state["example"]["ids"][-1])
+    assert example in task.train
+    (prompt,) = llm.prompts
+    assert re.findall(r"FINAL ANSWER: (\w+)", prompt) == [task.classes[task.labels[example]]]
+    assert all(text in prompt for text in [*task.texts.text[:3], "{{ 7 * 7 }}"])
+
+
+def test_deem_keeps_proven_experts_and_retrieves_by_text(bench, task, llm):
+    rare = task.texts.text[task.train[0]]
+
+    def reply(prompt):
+        stance = stance_in(last_text(prompt))
+        name = {"favor": "Fan", "against": "Critic", "none": "Quack"}[stance]
+        lines = [
+            f"1. **Expert:** {name} | I see.",
+            "EXPERT: Hermit | Hm." * (last_text(prompt) == rare),
+        ]
+        return "\n".join([*lines, f"FINAL ANSWER: {'favor' if stance == 'none' else stance}"])
+
+    llm.reply, method = reply, bench.method("deem_local", task, experts=1)
+    state = method.fit(task)
+    assert set(state["pool"]) == {"fan", "critic"}
+    assert sorted(map(last_text, llm.prompts)) == sorted(task.texts.text[task.train])
+    fans, critics = (task.train[task.labels[task.train] == n][0] for n in (1, 0))
+    method.predict(task, state, np.array([fans, critics]))
+    consulted = [re.findall(r'- "(\w+)"', turns[0]["prompt"]) for turns in method.evidence]
+    assert consulted == [["fan"], ["critic"]]
+
+
+def test_the_llm_is_asked_only_for_the_relations_that_are_not_given(bench, task, llm):
+    llm.reply = lambda prompt: "FINAL ANSWER: Causal" if "logically" in prompt else "No idea."
+    task = edited(edited(task, [1, 2], logic=None), 2, act=None)
+    assert estimate(bench.recipe("relations", task), task, 1)["calls"] == 3
+    known = bench.method("relations", task).build(task).fillna("")
+    assert len(llm.prompts) == 3
+    assert known.logic[:4].tolist() == ["", "causal", "causal", task.texts.logic[3]]
+    assert known.act[:3].tolist() == ["", task.texts.act[1], ""]
+
+
+def test_released_relations_are_matched_by_id(tmp_path):
+    path = tmp_path / "relations.csv"
+    path.write_text("id,logical_relationship,dialogue_act\n1-2,Causal,Non-verbal\n1-1,?,Refusal\n")
+    found = released_relations(path, pd.Series(["1-1", "1-2", "1-3"])).fillna("")
+    assert found.to_numpy().tolist() == [["", "refusal"], ["causal", "other"], ["", ""]]

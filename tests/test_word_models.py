@@ -1,0 +1,79 @@
+"""What sets each model on static word vectors apart."""
+
+import numpy as np
+import pytest
+import torch
+from support.texts import Bench, conversations, corpus_of, edited, task_of
+
+from stanceflow.errors import UserError
+from stanceflow.methods.texts import crossnet
+from stanceflow.methods.texts.word_reader import recur
+
+FIRST = np.array([0])
+
+
+@pytest.fixture(scope="module")
+def bench(tmp_path_factory, tiny_encoder):
+    return Bench(tmp_path_factory.mktemp("bench"), tiny_encoder)
+
+
+@pytest.fixture(scope="module")
+def task(tmp_path_factory):
+    task, _ = task_of(corpus_of(conversations(6), tmp_path_factory.mktemp("texts")))
+    return edited(edited(task, 0, text="tea and more tea"), 1, text="tea")
+
+
+def pair(bench, row, task, **edit):
+    return bench.network(row, task), bench.network(row, edited(task, 0, **edit))
+
+
+def test_bilstm_reads_word_order_and_not_the_target(bench, task):
+    first, second = pair(bench, "bilstm", task, target="bicycles")
+    assert torch.equal(first(FIRST), second(FIRST))
+    first, second = pair(bench, "bilstm", task, text="more tea and tea")
+    assert not torch.allclose(first(FIRST), second(FIRST))
+
+
+def test_tans_weights_go_by_the_word_alone(bench, task):
+    first, second = (
+        n.weights(np.array([0, 1]))[..., 0] for n in pair(bench, "tan", task, target="x")
+    )
+    torch.testing.assert_close(first.sum(dim=1), torch.ones(2))
+    assert first[0, 0].item() == pytest.approx(first[0, 3].item())
+    assert first[0, 0] != first[0, 1]
+    assert first[1].tolist() == [1, 0, 0, 0]
+    torch.testing.assert_close(first, second)
+
+
+def test_the_target_reaches_gcae_through_its_gate_alone(bench, task):
+    first, second = pair(bench, "gcae", task, target="bicycles")
+    assert not torch.allclose(first(FIRST), second(FIRST))
+    for network in (first, second):
+        torch.nn.init.zeros_(network.shift.weight)
+    assert torch.equal(first(FIRST), second(FIRST))
+    torch.nn.init.constant_(first.shift.bias, -1e6)
+    torch.testing.assert_close(first(np.array([1]))[0], first.classify.bias)
+
+
+def test_the_target_reaches_crossnet_through_the_first_states_alone(bench, task, monkeypatch):
+    first, second = pair(bench, "crossnet", task, target="bicycles")
+    assert not torch.allclose(first(FIRST), second(FIRST))
+    weights = first.attended(np.array([0, 1]))[1][..., 0]
+    assert (weights[0].std() > 0, weights[1].tolist()) == (True, [1, 0, 0, 0])
+    monkeypatch.setattr(
+        crossnet, "recur", lambda lstm, words, real, start=None: recur(lstm, words, real)
+    )
+    assert torch.equal(first(FIRST), second(FIRST))
+    assert first.train()(FIRST).isfinite().all()
+
+
+@pytest.mark.parametrize("header", ["", "3 2\n"])
+def test_a_glove_file_replaces_the_embedding_table(tmp_path, tiny_encoder, task, header):
+    (tmp_path / "glove.txt").write_text(header + "more 3 4\nunused 5 6\ntea 1 2\n")
+    bench = Bench(tmp_path, tiny_encoder, files={"word_vectors": str(tmp_path / "glove.txt")})
+    assert bench.plan.texts["bilstm"].name == "BiLSTM (with glove.txt)"
+    vectors, _ = bench.network("bilstm", task).text(FIRST)
+    assert vectors[0].tolist() == [[1, 2], [0, 0], [3, 4], [1, 2]]
+    (tmp_path / "glove.txt").write_text("tea is nice\n")
+    with pytest.raises(UserError, match="not a GloVe text file"):
+        bench.network("bilstm", task)

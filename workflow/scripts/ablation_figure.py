@@ -1,0 +1,13 @@
+from stanceflow.job import job
+from stanceflow.reporting.ablation_figure import draw_ablations
+from stanceflow.reporting.cells import gather
+from stanceflow.reporting.declaration import PlannedTable
+from stanceflow.reporting.formats import write_cells
+
+with job() as rule:
+    table = PlannedTable(**rule.params.settings)
+    _, cells = gather(table)
+    write_cells(rule.output.data, cells)
+    figure = draw_ablations(table, cells)
+    for path in rule.output.images:
+        figure.savefig(path, dpi=160)

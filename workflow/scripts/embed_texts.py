@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from stanceflow.corpus.conversations import TEXTS
+from stanceflow.corpus.tables import read_table
+from stanceflow.encoding.stages import text_vectors
+from stanceflow.job import job
+from stanceflow.sources.backbones import Backbone
+
+with job() as rule:
+    texts = read_table(rule.input.texts, TEXTS).text.unique()
+    backbone, cache = Backbone.read(rule.input.backbone), Path(rule.params.settings["cache"])
+    text_vectors(texts, backbone, cache).write(rule.output[0])

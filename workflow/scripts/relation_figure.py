@@ -1,0 +1,10 @@
+from stanceflow.job import job
+from stanceflow.reporting.relation_figure import conditional_shares, draw_shares, known_replies
+
+with job() as rule:
+    replies = known_replies(rule.params.settings)
+    shares = conditional_shares(replies)
+    shares.to_csv(rule.output.data, index=False)
+    figure = draw_shares(replies, shares)
+    for path in rule.output.images:
+        figure.savefig(path, dpi=160)

@@ -1,0 +1,19 @@
+import math
+
+import pandas as pd
+
+from stanceflow.corpus.tables import write_table
+from stanceflow.corpus.texts import TextCorpus
+from stanceflow.job import job
+from stanceflow.tasks.answers import ANSWERS, separate
+from stanceflow.tasks.task import MEMBERSHIP
+from stanceflow.tasks.thread_split import split_texts
+
+with job() as rule:
+    corpus, settings = TextCorpus.read(rule.input.texts, rule.input.labels), rule.params.settings
+    texts, starts = corpus.texts, [*settings["bands"].values(), math.inf]
+    bands = pd.cut(texts.depth, starts, right=False, labels=list(settings["bands"])).astype("str")
+    items = texts[["id"]].assign(label=corpus.labels.label, unit=texts.thread, band=bands)
+    membership, answers = separate(items, split_texts(corpus, settings["seed"], settings["where"]))
+    write_table(rule.output.task, membership, MEMBERSHIP)
+    write_table(rule.output.answers, answers, ANSWERS)
