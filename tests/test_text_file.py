@@ -69,6 +69,7 @@ def test_a_workbook_gives_the_same_corpus(read, tmp_path):
         (CLEAN + "4,,Hm,,none", "row 5: it has no target"),
         (CLEAN + '4,,"Hm,Tea,none\n5,,Oh,Tea,none\n', "row 5 opens a quotation"),
         ("text,target,stance,split\na,T,favor,dev\nb,T,none,\n", "row 3: it has no split"),
+        ("text,stance\n,favor\n,none\n", "the column 'text' is empty"),
         (HEADER, "at least two stances"),
     ],
 )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -36,6 +37,8 @@ _NO_PARENT = {"", "na", "n/a", "nan", "null", "none", "-", "0", "-1"}  # Unless 
 def read_texts(path: StrPath, target: str | None, post_as_target: bool) -> TextCorpus:
     sheet = read_sheet(path, _REQUIRED, _OPTIONAL)
     rows = pd.DataFrame(list(sheet.rows.values()), list(sheet.rows), list(sheet.headings))
+    if len(rows) and (rows.text == "").all():
+        raise UserError(f"{path}: the column '{sheet.headings['text']}' is empty. Add the texts.")
     if "id" not in rows and "parent_id" in rows:
         raise UserError(f"{path} has `parent_id`, so it needs a column `id` too.")
     ids = rows.id if "id" in rows else pd.Series(rows.index.astype("str"), rows.index)
@@ -85,10 +88,11 @@ def _coded(path: StrPath, cells: pd.Series, what: str, valid: dict[str, str]) ->
 
 
 def _one_spelling(targets: pd.Series) -> pd.Series:
+    plain = {name: " ".join(normalize("NFKC", name).casefold().split()) for name in set(targets)}
     commonest: dict[str, str] = {}
     for name, _ in Counter(targets).most_common():
-        commonest.setdefault(name.casefold(), name)
-    return targets.map(lambda name: commonest[name.casefold()])
+        commonest.setdefault(plain[name], name)
+    return targets.map(plain).map(commonest).astype("str")
 
 
 def _parents(path: StrPath, rows: pd.DataFrame) -> Iterable[int]:

@@ -24,7 +24,7 @@ class Dataset(Schema):
     expert: str = ""
     synthetic: bool = False
     exclude: Names = []
-    min_class_share: float = Field(0.01, ge=0, lt=1)
+    min_class_share: float = Field(default=0.01, ge=0, lt=1)
 
     graph: str | None = None
 

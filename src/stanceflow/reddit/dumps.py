@@ -104,8 +104,9 @@ def _decode(line: bytes) -> Record | None:
         return _DECODER.decode(line)
     except (msgspec.MsgspecError, UnicodeDecodeError):
         pass
-    try:  # Python's parser accepts half an emoji, which real comments end in when they were cut.
-        mended = json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace")
+    try:  # Python's parser accepts half an emoji, in which a cut comment can end, and NaN.
+        loose = json.loads(line, parse_constant=lambda _: None)
+        mended = json.dumps(loose, ensure_ascii=False).encode(errors="replace")
         return _DECODER.decode(mended)
     except (ValueError, RecursionError):
         return None

@@ -38,9 +38,10 @@ def gather(table: PlannedTable) -> tuple[list[Row], list[Cell]]:
 
 def caveats(table: PlannedTable) -> list[str]:
     """What the runs themselves say that a reader must know."""
-    names = {each.id: each.name for each in [*table.rows, *table.columns]}
+    names = {row.id: row.name for row in table.rows}
+    headings = {column.id: column.name for column in table.columns}
     return [
-        f"{names[row]} on {names[column]}: {caveat}."
+        f"{names[row]} on {headings[column]}: {caveat}."
         for row, paths in table.scores.items()
         for path, column in {path: column for column, path in reversed(paths.items())}.items()
         if (caveat := read_json(path)["caveat"])
@@ -96,8 +97,8 @@ def _statistics(table: PlannedTable) -> tuple[list[Row], list[Cell]]:
             if row.id in values or column.id in row.published:
                 value, printed = values.get(row.id), row.published.get(column.id, [None])[0]
                 status = column.absent or (MEASURED if value is not None else "undefined")
-                place = {"row": row.id, "dataset": column.id, "metric": row.metric}
-                cells.append(Cell(**place, value=value, published=printed, status=status))
+                cell = Cell(row=row.id, dataset=column.id, metric=row.metric, status=status)
+                cells.append(replace(cell, value=value, published=printed))
     return list(rows.values()), cells
 
 

@@ -23,7 +23,7 @@ class ReaderSettings(FineTuningSettings):
 
 
 class Reader(Classifier):
-    def __init__(self, transformer: nn.Module, layouts: Layouts, row: Callable[[int], Row]) -> None:
+    def __init__(self, transformer: Any, layouts: Layouts, row: Callable[[int], Row]) -> None:
         super().__init__()
         self.transformer: Any = transformer
         self.layouts, self.width = layouts, int(self.transformer.config.hidden_size)

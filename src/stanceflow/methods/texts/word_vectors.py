@@ -48,7 +48,7 @@ class FileWords:
         try:
             vectors = np.array([found[id_] for id_ in ids], dtype=np.float32)
         except ValueError:
-            vectors = np.empty(0)
+            vectors = np.empty(0, np.float32)
         if not vectors.size:
             raise UserError(
                 f"{self.path} is not a GloVe text file for these texts. Each line must hold a "
