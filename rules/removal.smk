@@ -6,7 +6,10 @@ rule forget:
         mem_mb=8000,
         runtime=120,
     params:
-        settings={"private": paths.private, "places": paths.for_removal()},
+        settings={
+            "private": paths.private,
+            "places": paths.for_removal() | {"collected": plan.topics.from_reddit},
+        },
     script:
         "../workflow/scripts/forget.py"
 

@@ -36,5 +36,6 @@ rule fetch_backbone:
         runtime=30,
     params:
         settings=lambda w: {"name": plan.backbones.by_slug[w.backbone]},
+        masked_rows=lambda w, input: plan.needing_masked_head(plan.backbones.by_slug[w.backbone]),
     script:
         "../workflow/scripts/fetch_backbone.py"

@@ -44,7 +44,8 @@ def screened(tmp_path_factory):
 
 def test_each_filter_is_counted_and_replies_follow_their_parents(screened):
     rows, counts = screened
-    assert counts == {"collected": 6, "few_comments": 1, "length": 1, "language": 1}
+    dropped = dict.fromkeys(["few_comments", "length", "language", "no_context", "too_deep"], 1)
+    assert counts == {"collected": 6, **dropped}
     assert rows.id.str[3:].tolist() == ["p0", "a", "aa", "b", "p1", "p2"]
 
 
@@ -53,15 +54,15 @@ def test_a_post_stays_only_if_both_reviewers_find_it_relevant(screened, tmp_path
     write_review_form(form, screened[0], "Tea")
     answers = [["Yes", "y", "yes"], ["TRUE", "No", None]]
     reviews = [fill(form, tmp_path / f"{n}.xlsx", relevant=own) for n, own in enumerate(answers)]
-    _, counts = relevant(screened[0], reviews, 2)
+    _, counts = relevant(screened[0], reviews, 2, "Tea")
     assert counts == {"unreviewed": 1, "irrelevant": 1, "posts": 1, "comments": 3}
     with pytest.raises(UserError, match="by 2 reviewers, in the 1 files"):
-        relevant(screened[0], reviews[:1], 2)
+        relevant(screened[0], reviews[:1], 2, "Tea")
 
 
 @pytest.fixture
 def form(screened, tmp_path):
-    write_stance_form(tmp_path / "form.xlsx", screened[0], screened[0].id, "=Tea")
+    write_stance_form(tmp_path / "form.xlsx", screened[0], screened[0].id, "Tea")
     return tmp_path / "form.xlsx"
 
 
@@ -69,7 +70,7 @@ def test_a_sheet_shows_the_context_and_runs_no_text(form):
     rows = list(openpyxl.load_workbook(form).active.iter_rows(min_row=3))
     assert {cell.data_type for row in rows for cell in row if cell.value} == {"s"}
     _, target, context, text, *_ = (cell.value for cell in rows[2])
-    assert (target, text) == ("=Tea", "Why?")
+    assert (target, text) == ("Tea", "Why?")
     assert context == f"Post: Which one?\n\n{ENGLISH}\n\nReply: {FORMULA[:-1]} "
 
 
@@ -83,11 +84,11 @@ def test_disagreements_are_settled_by_a_third_vote(screened, form, tmp_path):
         },
     )
     ann, bob, cy = (fill(form, tmp_path / name, stance=own) for name, own in answers.items())
-    stances = read_stances([ann, bob], rows.id)
+    stances = read_stances([ann, bob], rows.id, "Tea")
     assert undecided(stances).tolist() == ["t1_a", "t1_aa"]
     with pytest.raises(UserError, match="2 disputed texts have no third label"):
-        voted_corpus(rows, stances, read_stances([], rows.id), "Tea", "form")
-    corpus = voted_corpus(rows, stances, read_stances([cy], rows.id), "Tea", "form")
+        voted_corpus(rows, stances, read_stances([], rows.id, "Tea"), "Tea", "form")
+    corpus = voted_corpus(rows, stances, read_stances([cy], rows.id, "Tea"), "Tea", "form")
     assert corpus.labels.label.fillna("").tolist() == ["favor", "against", "", "none", "", ""]
     assert corpus.texts.parent.tolist() == [-1, 0, 1, 0, -1, -1]
 
@@ -98,12 +99,13 @@ def test_disagreements_are_settled_by_a_third_vote(screened, form, tmp_path):
         ({"stance": ["favr"]}, "row 3: Unknown stance 'favr'"),
         ({"stance": ["favor"], "related": ["no"]}, "row 3: the text is marked as not related"),
         ({"stance": ["favor"], "id": ["other"]}, "none of this dataset's ids"),
+        ({"target": ["Coffee"]}, "its target is 'Coffee', not 'Tea'"),
         ({"format": ["2"]}, "format 2. Upgrade"),
     ],
 )
 def test_a_fault_in_a_filled_sheet_is_named(screened, form, tmp_path, cells, message):
     with pytest.raises(UserError, match=message):
-        read_stances([fill(form, tmp_path / "filled.xlsx", **cells)], screened[0].id)
+        read_stances([fill(form, tmp_path / "filled.xlsx", **cells)], screened[0].id, "Tea")
 
 
 def test_kappa_matches_scikit_learn_on_filled_sheets(tmp_path):
@@ -114,8 +116,11 @@ def test_kappa_matches_scikit_learn_on_filled_sheets(tmp_path):
     second = [label if rng.random() < 0.6 else rng.choice(STANCES) for label in first]
     shares = [first, second[:40], [None] * 40 + second[40:]]
     files = [fill(form, tmp_path / f"{n}.xlsx", stance=own) for n, own in enumerate(shares)]
-    found = agreement(read_stances(files, rows.id))
+    found = agreement(read_stances(files, rows.id, "Tea"))
     sided = [pair for pair in zip(first, second, strict=True) if "none" not in pair]
     assert found["kappa"] == pytest.approx(cohen_kappa_score(*zip(*sided, strict=True)))
     assert found["kappa_all"] == pytest.approx(cohen_kappa_score(first, second))
     assert found["agreement"] == pytest.approx((pd.Series(first) == second).mean())
+    draft = fill(form, tmp_path / "draft.csv", stance=first[:60])
+    with pytest.raises(UserError, match="agree on all 60 texts"):
+        read_stances([draft, *files], rows.id, "Tea")

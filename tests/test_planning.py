@@ -8,6 +8,7 @@ from stanceflow.annotation.settings import Annotate
 from stanceflow.errors import UserError
 from stanceflow.llm.settings import Cap, Endpoint
 from stanceflow.locations import WORKFLOW
+from stanceflow.planning.analyses import llm_jobs
 from stanceflow.planning.config import Config
 from stanceflow.planning.datasets import Dataset
 from stanceflow.planning.downloads import download_settings
@@ -83,6 +84,20 @@ def test_a_bare_name_selects_both_kinds_and_a_variant_keeps_its_bases():
         ["bert", "slow", "wide"],
     )
     assert list(plan_table(plan, "mt2csd/table9").scores) == plan.texts.selected
+
+
+@pytest.mark.parametrize(
+    ("keys", "asking"),
+    [
+        ({"methods": ["tfidf"]}, []),
+        ({"methods": ["llm_cran"]}, ["relations"]),
+        ({"methods": ["han"], "compare": [["han", "local"]]}, ["local"]),
+    ],
+)
+def test_whatever_can_ask_an_llm_is_in_the_estimate(keys, asking):
+    plan = Plan({"llms": {"local": LOCAL}, "topics": "trump", "targets": "spacex"} | keys)
+    assert [job["recipe"]["variant"] for job in llm_jobs(plan)] == asking
+    assert bool(plan.texts.stages["relations"].llm) == ("relations" in asking)
 
 
 def test_names_and_numbers_may_be_typed_loosely():

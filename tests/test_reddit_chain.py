@@ -79,7 +79,7 @@ def test_edges_carry_who_wrote_what_to_whom(tmp_path):
         *crowd(),
         comment("a", "crowd_1", "A reply.", parent="k0", flair="coffee"),
         comment("b", "stranger", "No flair.", flair=None),
-        comment("c", "crowd_2", "To the stranger.", parent="b"),
+        comment("c", "crowd_2", "To the newcomer.", parent="b"),
         post("q", "[deleted]", title="Orphan"),
         comment("d", "crowd_2", "Still here.", on="q"),
         post("r", "stranger", flair=None),
@@ -88,7 +88,7 @@ def test_edges_carry_who_wrote_what_to_whom(tmp_path):
     graph = built.corpus.interactions
     assert graph.edges[-3:].to_numpy().tolist() == [
         ["reply", 2, 0, 1, "A reply.", "View 0."],
-        ["comment", 3, 0, -1, "To the stranger.", ""],
+        ["comment", 3, 0, -1, "To the newcomer.", ""],
         ["comment", 3, 1, -1, "Still here.", ""],
     ]
     assert built.corpus.labels[:3].tolist() == ["Tea", "Tea", "Coffee"]

@@ -4,6 +4,7 @@ import base64
 import json
 import random
 import re
+import shutil
 import string
 import zipfile
 
@@ -156,6 +157,7 @@ def test_a_forgotten_user_is_gone_everywhere_and_stays_gone(project):
     traces = [PARTING_WORDS, Vault(project.folder / "private").pseudonym("user", LEAVER)]
     assert holding(traces, project.folder, "cache")
     assert key_of(PARTING_WORDS) in embedded(project)
+    shutil.copytree(project.folder / "cache", project.folder / "other_cache")
     (project.folder / "private/forget.txt").write_text(f"\nu/{LEAVER.lower()}\nnobody_here\n")
     assert "Line 3 matches nothing" in project.run("forget")
 
@@ -163,6 +165,9 @@ def test_a_forgotten_user_is_gone_everywhere_and_stays_gone(project):
     assert not holding([PARTING_WORDS, "nobody_here"], project.folder, "private")
     assert key_of(PARTING_WORDS) not in embedded(project)
     assert key_of("Hush, [user].") in embedded(project)
+    project.run("forget", "--config", "cache=other_cache", "results=no_results")
+    assert not holding(traces, project.folder, "other_cache")
+    assert not list((project.folder / "other_cache").rglob("*.safetensors"))
     project.run(CARD, "--forcerun", "collect_dump")
     assert not holding([*traces, LEAVER], project.folder, "results")
     assert json.loads((project.folder / CARD).read_text())["kept"]["users"] == 30

@@ -32,6 +32,12 @@ def test_the_interval_matches_the_binomial_and_widens_with_whole_units():
     assert by_unit["high"] - by_unit["low"] > 3 * 2 * margin
 
 
+def test_too_few_threads_give_no_interval():
+    truth, units = np.arange(40) % 3, np.arange(40) // 10
+    assert with_intervals(truth, [truth], units, 3)["macro_f1"] == {"value": 100}
+    assert average([unit_counts(truth, [truth], units, 3)] * 2) == {"value": 100}
+
+
 def test_seeds_are_averaged():
     truth = np.array([0, 1, 0, 1])
     assert with_intervals(truth, [truth, 1 - truth], np.arange(4), 2)["macro_f1"]["value"] == 50

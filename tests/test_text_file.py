@@ -50,11 +50,15 @@ def test_a_file_as_people_save_it_gives_the_same_corpus(read, content):
 
 def test_a_workbook_gives_the_same_corpus(read, tmp_path):
     book = openpyxl.Workbook()
-    rows = [[1, None, "Tea, please", "Tea", "favor"], [], [2, 1, "NA", "Tea", "against"]]
+    rows = [[1, None, "Tea, please", "Tea", "favor"], [], [2, 1, "NA", "Tea", "against", "a note"]]
     for row in [["Survey"], HEADER.strip().split(","), *rows, [3, 2, "=1+1", "Tea", "none"]]:
         book.active.append(row)
     book.save(tmp_path / "texts.xlsx")
     assert whole(read_texts(tmp_path / "texts.xlsx", None, False)) == whole(read(CLEAN))
+    book.copy_worksheet(book.active)
+    book.save(tmp_path / "texts.xlsx")
+    with pytest.raises(UserError, match="more than one tab"):
+        read_texts(tmp_path / "texts.xlsx", None, False)
 
 
 @pytest.mark.parametrize(
@@ -70,6 +74,7 @@ def test_a_workbook_gives_the_same_corpus(read, tmp_path):
         (CLEAN + '4,,"Hm,Tea,none\n5,,Oh,Tea,none\n', "row 5 opens a quotation"),
         ("text,target,stance,split\na,T,favor,dev\nb,T,none,\n", "row 3: it has no split"),
         ("text,stance\n,favor\n,none\n", "the column 'text' is empty"),
+        (CLEAN.replace("parent_id", "parent_post_id"), "rename it `parent_id`"),
         (HEADER, "at least two stances"),
     ],
 )
@@ -93,6 +98,11 @@ def test_a_text_with_two_targets_is_one_thread(read):
     found = whole(read(HEADER + "1,,Both,Tea,favor\n1,,Both,Milk,none\n2,1,No,Milk,against\n"))
     assert (found["id"], found["parent"]) == (["1|Tea", "1|Milk", "2"], [-1, -1, 1])
     assert len(set(found["thread"])) == 1
+
+
+def test_conversations_under_posts_that_read_alike_stay_apart(read):
+    rows = "1,,Daily,T,\n2,t3_1,a,T,favor\n3,,Daily,T,\n4,3,b,T,none\n5,,c,T,none\n6,,C,T,none\n"
+    assert whole(read(HEADER + rows))["thread"] == ["1", "1", "3", "3", "5", "5"]
 
 
 def test_a_split_is_made_by_thread_unless_the_file_has_one(tmp_path):

@@ -78,6 +78,7 @@ def test_the_llm_is_asked_only_for_the_relations_that_are_not_given(bench, task,
     known = bench.method("relations", task).build(task).fillna("")
     assert len(llm.prompts) == 3
     assert known.logic[:4].tolist() == ["", "causal", "causal", task.texts.logic[3]]
+    assert known.llm[:4].tolist() == ["", "m", "m", ""]
     assert known.act[:3].tolist() == ["", task.texts.act[1], ""]
 
 

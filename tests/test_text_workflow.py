@@ -69,7 +69,10 @@ def test_cells_hold_the_scores_and_their_average(project):
 def test_the_table_says_what_the_average_covers_and_what_was_unknown(project):
     page = (project.results / "mt2csd/table9.md").read_text()
     assert "The average covers Tesla, SpaceX." in page
-    assert re.findall(r"on (\w+).*: (.*) have unknown", page) == [("Tesla", "40 of 40 replies")]
+    assert re.findall(r"on (\w+).*: relations of (.*)", page) == [
+        ("Tesla", "40 replies, 40 unknown.")
+    ]
+    assert (project.results / "mt2csd/table9.csv").read_text().count("‡") == 1
 
 
 def test_depths_are_scored_apart(project):

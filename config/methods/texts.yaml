@@ -104,6 +104,7 @@ mpt:
   <<: *transformer
   name: MPT
   group: Prompt-tuning
+  masked_head: true
   reconstruction: true
   citation: Huang et al. (2023)
   method: stanceflow.methods.texts.mpt:Mpt
@@ -113,6 +114,7 @@ kpt:
   <<: *transformer
   name: KPT
   group: Prompt-tuning
+  masked_head: true
   reconstruction: true
   citation: Hu et al. (2022)
   method: stanceflow.methods.texts.kpt:Kpt
@@ -123,6 +125,7 @@ keprompt:
   <<: *transformer
   name: KEPrompt
   group: Prompt-tuning
+  masked_head: true
   reconstruction: true
   citation: Huang et al. (2023)
   method: stanceflow.methods.texts.keprompt:KePrompt

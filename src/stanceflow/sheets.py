@@ -26,6 +26,7 @@ Reading = Iterator[list[str] | None]  # None for a row whose quotes do not pair 
 @dataclass(frozen=True)
 class Sheet:
     headings: dict[str, str]  # The heading under which each column was found.
+    ignored: list[str]  # The other headings.
     rows: dict[int, dict[str, str]]  # By the row's number in the file. Empty rows are left out.
 
 
@@ -33,23 +34,33 @@ def read_sheet(path: StrPath, required: Headings, optional: Headings | None = No
     """CSV with any common separator, or xlsx. Every cell is text, and other columns are ignored."""
     if Path(path).stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is over the limit of 256 MiB for a sheet. Is it the right file?")
-    wanted = {**required, **(optional or {})}
-    for reading in _readings(Path(path)):
-        for number, cells in zip(range(1, _HEADER_WITHIN + 1), reading, strict=False):
-            header = [" ".join(cell.casefold().replace("_", " ").split()) for cell in cells or []]
-            places = {
-                name: [
-                    n for n, cell in enumerate(header) if cell in {name.replace("_", " "), *also}
-                ]
-                for name, also in wanted.items()
-            }
-            if all(places[name] for name in required):
-                for name in (name for name, found in places.items() if len(found) > 1):
-                    raise UserError(f"{path}, row {number}: two columns are '{name}'. Keep one.")
-                columns = {name: found[0] for name, found in places.items() if found}
-                rows = dict(_rows(path, reading, number, header, columns))
-                return Sheet({name: header[n] for name, n in columns.items()}, rows)
-    raise UserError(f"{path} needs a header row with the columns: {', '.join(required)}.")
+    readings = _readings(Path(path))
+    sheets = filter(None, (_sheet(path, reading, required, optional or {}) for reading in readings))
+    if (sheet := next(sheets, None)) is None:
+        raise UserError(f"{path} needs a header row with the columns: {', '.join(required)}.")
+    if zipfile.is_zipfile(path) and any(other.rows for other in sheets):
+        raise UserError(f"{path} has this table on more than one tab. Put all its rows on one.")
+    return sheet
+
+
+def _sheet(path: StrPath, reading: Reading, required: Headings, optional: Headings) -> Sheet | None:
+    for number, cells in zip(range(1, _HEADER_WITHIN + 1), reading, strict=False):
+        header = [" ".join(cell.casefold().replace("_", " ").split()) for cell in cells or []]
+        places = {
+            name: [n for n, cell in enumerate(header) if cell == name.replace("_", " ")]
+            or [n for n, cell in enumerate(header) if cell in also]
+            for name, also in {**required, **optional}.items()
+        }
+        if all(places[name] for name in required):
+            for name in (name for name, found in places.items() if len(found) > 1):
+                raise UserError(f"{path}, row {number}: two columns are '{name}'. Keep one.")
+            columns = {name: found[0] for name, found in places.items() if found}
+            return Sheet(
+                {name: header[n] for name, n in columns.items()},
+                [cell for n, cell in enumerate(header) if cell and n not in columns.values()],
+                dict(_rows(path, reading, number, header, columns)),
+            )
+    return None
 
 
 def _readings(path: Path) -> Iterator[Reading]:
@@ -118,7 +129,7 @@ def _rows(
                 "quotes around the whole cell, and double those inside it."
             )
         cells = [cell.strip() for cell in cells] + [""] * (width - len(cells))
-        if any(cells[width:]):
+        if len(cells) > len(header) and any(cells[width:]):
             raise UserError(
                 f"{path}, row {number} has more cells than the header. "
                 "Put quotes around a cell that holds the separator."

@@ -4,8 +4,6 @@ import csv
 import random
 from dataclasses import replace
 
-import pandas as pd
-
 from stanceflow.corpus.conversations import RELATIONS
 from stanceflow.corpus.text_file import read_texts
 from stanceflow.encoding.stages import text_vectors
@@ -86,7 +84,7 @@ class Bench:
         for name, path in recipe.backbones.items():
             write_json(path, vars(self.encoder))
             if file := recipe.stages[name].get("relations"):
-                pd.DataFrame(task.texts[["id", *RELATIONS]]).to_parquet(file)
+                task.texts[["id", *RELATIONS]].assign(llm=None).to_parquet(file)
             if file := recipe.stages[name].get("text_vectors"):
                 text_vectors(task.texts.text, self.encoder, self.folder / "cache").write(file)
         return recipe

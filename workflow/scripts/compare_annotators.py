@@ -8,6 +8,6 @@ from stanceflow.job import job
 
 with job() as rule:
     rows, target = read_table(rule.input.rows, CANDIDATES), rule.params.settings["target"]
-    stances = read_stances(rule.input.sheets, to_label(rows, target))
+    stances = read_stances(rule.input.sheets, to_label(rows, target), target)
     write_json(rule.output.agreement, {"agreement": agreement(stances)})
     write_stance_form(rule.output.form, rows, undecided(stances), target)

@@ -2,7 +2,9 @@ from dataclasses import asdict
 
 from stanceflow.files import write_json
 from stanceflow.job import job
-from stanceflow.sources.backbones import pin
+from stanceflow.sources.backbones import check_masked_head, pin
 
 with job() as rule:
-    write_json(rule.output[0], asdict(pin(rule.params.settings["name"])))
+    backbone = pin(rule.params.settings["name"])
+    check_masked_head(backbone, rule.params.masked_rows)
+    write_json(rule.output[0], asdict(backbone))

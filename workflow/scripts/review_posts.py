@@ -7,7 +7,7 @@ from stanceflow.job import job
 with job() as rule:
     target, reviewers = rule.params.settings["target"], rule.params.settings["reviewers"]
     candidates = read_table(rule.input.candidates, CANDIDATES)
-    rows, counts = relevant(candidates, rule.input.reviews, reviewers)
+    rows, counts = relevant(candidates, rule.input.reviews, reviewers, target)
     write_table(rule.output.rows, rows, CANDIDATES)
     write_json(rule.output.counts, {"screening": read_json(rule.input.counts) | counts})
     write_stance_form(rule.output.form, rows, to_label(rows, target), target)

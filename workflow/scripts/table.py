@@ -11,7 +11,10 @@ with job() as rule:
     table = PlannedTable(**rule.params.settings)
     rows, cells = gather(table)
     write_cells(rule.output.cells, cells)
-    marked = {(row, column) for path in rule.input.marks for row, column in read_json(path)}
-    grid = lay_out(table, rows, cells, marked)
-    grid = replace(grid, notes=grid.notes + caveats(table))
+    warned = caveats(table)
+    marks = dict.fromkeys(warned.cells, "‡")
+    for row, column in (place for path in rule.input.marks for place in read_json(path)):
+        marks[row, column] = marks.get((row, column), "") + "*"
+    grid = lay_out(table, rows, cells, marks)
+    grid = replace(grid, notes=grid.notes + warned.notes)
     write_grid(grid, rule.output.csv, rule.output.markdown, rule.output.latex)

@@ -8,7 +8,7 @@ from stanceflow.job import job
 with job() as rule:
     rows, target = read_table(rule.input.rows, CANDIDATES), rule.params.settings["target"]
     stances, tiebreaks = (
-        read_stances(paths, to_label(rows, target))
+        read_stances(paths, to_label(rows, target), target)
         for paths in (rule.input.sheets, rule.input.tiebreaks)
     )
     corpus = voted_corpus(rows, stances, tiebreaks, target, rule.input.form)

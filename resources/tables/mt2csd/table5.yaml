@@ -9,6 +9,8 @@ rows:
   - {id: few_comments, name: "Dropped, too few comments"}
   - {id: length, name: "Dropped, too short or too long"}
   - {id: language, name: "Dropped, other language"}
+  - {id: no_context, name: "Comments dropped, parent gone"}
+  - {id: too_deep, name: "Comments dropped, too deep"}
   - {id: unreviewed, name: "Dropped, not reviewed"}
   - {id: irrelevant, name: "Dropped, not relevant"}
   - id: posts

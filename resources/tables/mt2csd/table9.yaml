@@ -8,7 +8,7 @@ reference: llm_cran
 notes:
   - >-
     Intervals come from a bootstrap over test threads. A released target has only five to nine, so
-    they are wide and rough.
+    they are wide and rough. With fewer than five there is none.
   - >-
     A * marks a row that differs from LLM-CRAN at p < 0.05, in a paired test that swaps whole
     threads. With five threads, p cannot fall below 0.06.

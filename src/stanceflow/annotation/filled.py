@@ -1,14 +1,18 @@
 """Read filled sheets: one file for each person, as a table with one column for each file."""
 
+import filecmp
 from collections.abc import Callable, Sequence
+from itertools import combinations
 
 import pandas as pd
 
+from stanceflow.annotation.forms import THE_POST
 from stanceflow.annotation.workbook import FORMAT_VERSION
 from stanceflow.corpus.conversations import STANCES, stance_of
 from stanceflow.errors import UserError, unknown
 from stanceflow.files import StrPath
 from stanceflow.job import log
+from stanceflow.phrases import spelling
 from stanceflow.sheets import read_sheet
 
 _YES_OR_NO = {
@@ -16,15 +20,27 @@ _YES_OR_NO = {
     **dict.fromkeys(["no", "n", "false", "0", "irrelevant", "not relevant", "unrelated"], "no"),
 }
 
+_TOO_MANY_ALIKE = 50  # Even at 90% agreement, two people do this once in 200 times.
+
 Row = dict[str, str]
 
 
-def read_reviews(paths: Sequence[StrPath], ids: pd.Series) -> pd.DataFrame:
-    return _read(paths, ids, "relevant", lambda row: _yes_or_no(row["relevant"]))
+def read_reviews(paths: Sequence[StrPath], ids: pd.Series, target: str | None) -> pd.DataFrame:
+    return _read(paths, ids, target, "relevant", lambda row: _yes_or_no(row["relevant"]))
 
 
-def read_stances(paths: Sequence[StrPath], ids: pd.Series) -> pd.DataFrame:
-    return _read(paths, ids, "stance", _stance)
+def read_stances(paths: Sequence[StrPath], ids: pd.Series, target: str | None) -> pd.DataFrame:
+    """A second copy of one person's sheet would count as a second person, and is refused."""
+    stances = _read(paths, ids, target, "stance", _stance)
+    for first, second in combinations(stances, 2):
+        shared = stances[[first, second]].dropna()
+        alike = len(shared) >= _TOO_MANY_ALIKE and shared[first].equals(shared[second])
+        if len(shared) and (alike or filecmp.cmp(first, second, shallow=False)):
+            raise UserError(
+                f"{first} and {second} agree on all {len(shared)} texts that both label, as two "
+                "copies of one sheet would. Keep one file for each person."
+            )
+    return stances
 
 
 def _yes_or_no(cell: str) -> str | None:
@@ -43,16 +59,26 @@ def _stance(row: Row) -> str | None:
 
 
 def _read(
-    paths: Sequence[StrPath], ids: pd.Series, column: str, answer_of: Callable[[Row], str | None]
+    paths: Sequence[StrPath],
+    ids: pd.Series,
+    target: str | None,
+    column: str,
+    answer_of: Callable[[Row], str | None],
 ) -> pd.DataFrame:
     table = {}
     for path in paths:
         answers: dict[str, str] = {}
-        sheet = read_sheet(path, {"id": [], column: []}, {"related": [], "format": []})
+        sheet = read_sheet(
+            path, {"id": [], column: []}, {"related": [], "format": [], "target": []}
+        )
         for number, row in sheet.rows.items():
             try:
                 if row.get("format", "").removesuffix(".0") not in ("", str(FORMAT_VERSION)):
                     raise ValueError(f"it has format {row['format']}. Upgrade Stanceflow.")
+                if spelling(row.get("target", "")) not in ("", spelling(target or THE_POST)):
+                    raise ValueError(
+                        f"its target is '{row['target']}', not '{target or THE_POST}'."
+                    )
                 answer = answer_of(row)
                 if answer and not row["id"]:
                     raise ValueError("it has lost its id. Restore it from the blank sheet.")
@@ -66,6 +92,7 @@ def _read(
                 f"{path} has none of this dataset's ids. Check that it is this dataset's sheet, "
                 "and that private/key.json is the key that it was made with."
             )
+        log.info("%s: %d answers", path, len(answers))
         if left:
             log.warning("%s: %d answers are for texts that are no longer included.", path, left)
     return pd.DataFrame(table, ids.to_numpy(), dtype="str")

@@ -8,12 +8,14 @@ from stanceflow.annotation.workbook import write_form
 from stanceflow.corpus.conversations import STANCES
 from stanceflow.files import StrPath
 
+THE_POST = "the post"
 _YES_OR_NO = ["yes", "no"]
 _CONTEXT_CHARACTERS = 30_000  # A cell holds 32,767.
 
 
 def write_review_form(path: StrPath, candidates: pd.DataFrame, target: str | None) -> None:
     posts = candidates.loc[candidates.parent.isna(), ["id", "text"]]
+    posts.insert(1, "target", target or THE_POST)
     question = f"highly relevant to {target}" if target else "a claim that one can take a stance on"
     instruction = f"Is each post {question}? Fill in a copy of your own."
     write_form(path, instruction, posts, {"relevant": _YES_OR_NO})
@@ -36,7 +38,7 @@ def write_stance_form(
         return "\n\n".join(reversed(above))[-_CONTEXT_CHARACTERS:]
 
     shown = pd.DataFrame(
-        [(id_, target or "the post", context(id_), texts[id_]) for id_ in ids],
+        [(id_, target or THE_POST, context(id_), texts[id_]) for id_ in ids],
         columns=["id", "target", "context", "text"],
     )
     instruction = (

@@ -46,7 +46,9 @@ def screen(threads: Threads, filters: Filters) -> tuple[pd.DataFrame, Counts]:
     rows = rows[rows.post.isin(posts.id) & rows.dropped.isna()]
     # A reply under a dropped comment has lost its context.
     roots, hops = climb(pd.Index(rows.id).get_indexer(rows.parent))
-    rows = rows[rows.parent.isna().to_numpy()[roots] & (hops < filters.max_depth)]
+    whole, shallow = rows.parent.isna().to_numpy()[roots], hops < filters.max_depth
+    counts |= {"no_context": int((~whole).sum()), "too_deep": int((whole & ~shallow).sum())}
+    rows = rows[whole & shallow]
     return _depth_first(rows)[CANDIDATES.names], counts
 
 
@@ -69,10 +71,10 @@ def _depth_first(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def relevant(
-    candidates: pd.DataFrame, reviews: Sequence[StrPath], reviewers: int
+    candidates: pd.DataFrame, reviews: Sequence[StrPath], reviewers: int, target: str | None
 ) -> tuple[pd.DataFrame, Counts]:
     """The threads whose post enough reviewers judged, and all of them found relevant."""
-    verdicts = read_reviews(reviews, candidates.id[candidates.parent.isna()])
+    verdicts = read_reviews(reviews, candidates.id[candidates.parent.isna()], target)
     reviewed = verdicts.count(axis=1) >= reviewers
     passes = reviewed & ~(verdicts == "no").any(axis=1)
     if not passes.any():

@@ -52,7 +52,11 @@ def vote(stances: pd.DataFrame) -> pd.Series:
 
 def undecided(stances: pd.DataFrame) -> pd.Index:
     """The texts that need one more annotator."""
-    return stances.index[(stances.count(axis=1) >= 2) & vote(stances).isna()]
+    return stances.index[(stances.count(axis=1) % 2 == 0) & _disputed(stances)]
+
+
+def _disputed(stances: pd.DataFrame) -> pd.Series:
+    return (stances.count(axis=1) >= 2) & vote(stances).isna()
 
 
 def voted_corpus(
@@ -70,10 +74,11 @@ def voted_corpus(
             f"{waiting} disputed texts have no third label. Have someone else fill in a copy of "
             f"{form}, and name it under the dataset's `annotate: tiebreaks`."
         )
-    labels = vote(pd.concat([stances, tiebreaks], axis=1))
+    everyone = pd.concat([stances, tiebreaks], axis=1)
+    labels = vote(everyone)
     log.info(
         "%d texts are labelled. Left as context: %d with no majority, %d with under two labels",
-        *(labels.count(), labels[disputed].isna().sum(), (stances.count(axis=1) < 2).sum()),
+        *(labels.count(), _disputed(everyone).sum(), (stances.count(axis=1) < 2).sum()),
     )
     parents = pd.Index(rows.id).get_indexer(rows.parent)
     rows = rows.assign(parent=parents, label=rows.id.map(labels), target=target)

@@ -1,5 +1,6 @@
 """Read a user's own sheet of labelled texts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -19,9 +20,9 @@ from stanceflow.sheets import read_sheet
 
 _REQUIRED = {"text": ["tweet", "comment", "body", "sentence"], "stance": ["label"]}
 _OPTIONAL = {
-    "id": [],
-    "target": [],
-    "parent_id": ["parent", "parentid", "reply to", "in reply to"],
+    "id": ["comment id", "tweet id", "text id"],
+    "target": ["topic"],
+    "parent_id": ["parent", "parentid", "reply to", "in reply to", "in reply to status id"],
     "split": ["part", "set"],
     "logic": ["logical relation"],
     "act": ["conversation act"],
@@ -36,6 +37,11 @@ _NO_PARENT = {"", "na", "n/a", "nan", "null", "none", "-", "0", "-1"}  # Unless 
 
 def read_texts(path: StrPath, target: str | None, post_as_target: bool) -> TextCorpus:
     sheet = read_sheet(path, _REQUIRED, _OPTIONAL)
+    for heading in sheet.ignored:
+        if "parent_id" not in sheet.headings and re.search(r"(parent|reply to).*id$", heading):
+            raise UserError(f"{path}: if '{heading}' links replies, rename it `parent_id`.")
+    if sheet.ignored:
+        log.info("%s: these columns are not read: %s", path, ", ".join(sheet.ignored))
     rows = pd.DataFrame(list(sheet.rows.values()), list(sheet.rows), list(sheet.headings))
     if len(rows) and (rows.text == "").all():
         raise UserError(f"{path}: the column '{sheet.headings['text']}' is empty. Add the texts.")
@@ -65,11 +71,16 @@ def read_texts(path: StrPath, target: str | None, post_as_target: bool) -> TextC
     corpus = TextCorpus.linked(rows, str(path), post_as_target)
     if context := int(corpus.labels.label.isna().sum()):
         log.info("%s: %d texts have no stance, and serve only as context", path, context)
-    # Copies of a post, as for several targets, are one thread, so that no split parts them.
-    post = corpus.texts.text.iloc[roots].str.casefold().to_numpy()
-    thread = corpus.texts.thread
-    thread = thread.groupby(post).transform("first").where(post != "", thread)
-    return replace(corpus, texts=corpus.texts.assign(thread=thread))
+    return replace(corpus, texts=corpus.texts.assign(thread=_threads(corpus.texts, roots)))
+
+
+def _threads(texts: pd.DataFrame, roots: np.ndarray) -> pd.Series:
+    """Copies of a lone text, or of a post for several targets, are one thread in any split."""
+    post = pd.Series(texts.text.str.casefold().to_numpy()[roots])
+    lone = np.bincount(roots)[roots] == 1
+    shared = texts.target.groupby(post).transform("nunique") > 1
+    copies = (lone | shared) & ~post.isin(["", "[deleted]", "[removed]"])
+    return texts.thread.groupby([post, copies]).transform("first").where(copies, texts.thread)
 
 
 def _refuse(path: StrPath, faulty: pd.Series, why: str) -> None:
@@ -100,8 +111,8 @@ def _parents(path: StrPath, rows: pd.DataFrame) -> Iterable[int]:
     exact = {key: n for n, key in enumerate(zip(rows.id, rows.target, strict=True))}
     any_target = {id_: n for (id_, _), n in reversed(exact.items())}
     for number, written, target in zip(rows.index, rows.parent_id, rows.target, strict=True):
-        # A column of numbers with blanks in it is often saved as 1.0, 2.0.
-        id_ = written if written in any_target else written.removesuffix(".0")
+        # A column of numbers with blanks in it is often saved as 1.0, and Reddit prefixes t1_.
+        id_ = written if written in any_target else re.sub(r"^t[13]_|\.0$", "", written)
         if id_ in any_target:
             yield exact.get((id_, target), any_target[id_])
         elif id_.casefold() in _NO_PARENT:

@@ -85,16 +85,16 @@ def relation_files(plan: Plan) -> dict[str, list[str]]:
 
 
 def llm_jobs(plan: Plan) -> list[dict[str, Any]]:
-    """What each selected LLM row, and each stage that a selected row needs, would be given."""
+    """What each selected or compared LLM row, and each stage that asks an LLM, would be given."""
     jobs = []
     for kind, rows in plan.rows.items():
-        variants = [rows[id_] for id_ in rows.selected]
-        needed = {stage for variant in variants for stage in variant.entry.needs}
-        variants += [stage for id_, stage in rows.stages.items() if id_ in needed]
+        compared = [id_ for pair in plan.compare for id_ in pair] if kind == "users" else []
+        variants = [rows[id_] for id_ in dict.fromkeys([*rows.selected, *compared])]
+        variants += rows.stages.values()
         jobs += [
             {
                 "kind": kind,
-                "topic": subject.name,
+                "topic": f"{subject.name} ({kind})",
                 "name": variant.name,
                 "code": variant.code,
                 "seed": plan.seeds[0],

@@ -51,6 +51,10 @@ class Dataset(Schema):
             raise ValueError("give one of `graph`, `texts`, and `dumps` or `api` (or these two).")
         if not reddit and (idle := _ONLY_FOR_REDDIT & self.model_fields_set):
             raise ValueError(f"`{min(idle)}` applies to `dumps` and `api`, and not to a file.")
+        if self.texts and (
+            idle := {"exclude", "min_class_share", "flairs"} & self.model_fields_set
+        ):
+            raise ValueError(f"`{min(idle)}` applies to users, and not to `texts`.")
         if reddit and not self.subreddits:
             raise ValueError("name the `subreddits` to collect.")
         targets = bool(self.target) + self.post_as_target

@@ -23,6 +23,7 @@ class Entry(Schema):
     group: str = "Own"
     citation: str = ""
     reconstruction: bool = False  # Its sources leave part of it open, or a resource is replaced.
+    masked_head: bool = False  # Its backbone must have a masked-language head.
     stage: bool = False
     needs: list[Stage] = []
     files: list[str] = []  # Which of the configuration's `files` it reads, if they are given.

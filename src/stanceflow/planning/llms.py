@@ -30,10 +30,10 @@ class Llm:
         name = self.endpoint.name or self.endpoint.model.rpartition("/")[2]
         return name + (f", {self.max_items} {self.kind}" if self.max_items else "")
 
-    @property
-    def deciding(self) -> dict[str, Any]:
-        """A change to these reruns the row. One to the cap, the key or the pace does not."""
-        return self.endpoint.identity | self.endpoint.model_dump(include={"price"})
+    def deciding(self, with_price: bool) -> dict[str, Any]:
+        """A change to these reruns the work. One to the cap, the key or the pace does not."""
+        price = self.endpoint.model_dump(include={"price"}) if with_price else {}
+        return self.endpoint.identity | price
 
     def connection(self, topic: str) -> dict[str, Any]:
         return Connection(

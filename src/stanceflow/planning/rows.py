@@ -1,6 +1,7 @@
 """The rows and stages of one kind of task, and which of them are selected."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 from stanceflow.errors import UserError
 from stanceflow.planning.entries import Entry
@@ -29,15 +30,23 @@ class Rows:
             if id_ in self.all:
                 raise UserError(f"In the configuration: llms: the row '{id_}' is taken. Rename it.")
             self.all[id_] = Variant(id_, entry, setup, llm)
-        self.stages = {
-            id_: Variant(id_, entry, setup, stage_llm(id_, llms))
-            for id_, entry in entries.items()
-            if entry.stage
-        }
+        self._llms, self._setup = llms, setup
+        self._stages = {id_: entry for id_, entry in entries.items() if entry.stage}
         self.selected: list[str] = []
 
     def __getitem__(self, id_: str) -> Variant:
         return self.all[id_]
+
+    @cached_property
+    def stages(self) -> dict[str, Variant]:
+        """A stage asks an LLM only if a selected row needs it, and so only if it is estimated."""
+        needed = {stage for id_ in self.selected for stage in self.all[id_].entry.needs}
+        return {
+            id_: Variant(
+                id_, entry, self._setup, stage_llm(id_, self._llms) if id_ in needed else None
+            )
+            for id_, entry in self._stages.items()
+        }
 
     @property
     def names(self) -> list[str]:

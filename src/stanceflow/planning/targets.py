@@ -1,5 +1,6 @@
 """The columns of the text-stance tables: the released targets, and the user's own."""
 
+import glob
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,9 +37,10 @@ class Target(Subject):
         return bands(self.dataset.post_as_target)
 
     def filled(self, key: str) -> list[str]:
-        """The sheets that people have filled in so far."""
+        """None until the first exists. From then on, one that is named and missing is an error."""
         found = matching(getattr(self.dataset.annotate, key))
-        return [path for path in found if Path(path).is_file()]
+        named = [path for path in found if Path(path).is_file() or not glob.has_magic(path)]
+        return named if any(Path(path).is_file() for path in named) else []
 
 
 class Targets:

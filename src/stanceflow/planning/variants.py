@@ -109,7 +109,7 @@ class Variant:
             stages=stages,
             prompts=self.prompts,
             files=self.files | (subject.stage_files if self.entry.stage else {}),
-            llm=self.llm.deciding if self.llm else {},
+            llm=self.llm.deciding(with_price=not self.entry.stage) if self.llm else {},
             topic=subject.brief if self.llm else {},
             max_items=self.llm.max_items if self.llm else None,
         )

@@ -63,11 +63,20 @@ class Vault:
     @cached_property
     def removed(self) -> set[str]:
         """The pseudonyms of all that was removed on request."""
-        return set(_read(self._removed_file, "removed")) if self._removed_file.exists() else set()
+        return self._listed("removed")
 
-    def add_removed(self, pseudonyms: Iterable[str]) -> None:
+    @cached_property
+    def traces(self) -> set[str]:
+        """Those of the texts that went with it and of their authors, to search caches by."""
+        return self._listed("traces")
+
+    def _listed(self, part: str) -> set[str]:
+        return set(_read(self._removed_file, part)) if self._removed_file.exists() else set()
+
+    def add_removed(self, pseudonyms: Iterable[str], traces: Iterable[str] = ()) -> None:
         self.removed.update(pseudonyms)
-        _write(self._removed_file, removed=sorted(self.removed))
+        self.traces.update(traces)
+        _write(self._removed_file, removed=sorted(self.removed), traces=sorted(self.traces))
 
     def withdraw(self, threads: Threads, pseudonymised: bool = False) -> Threads:
         """The threads without what was removed on request; the same object if they have none."""

@@ -5,6 +5,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+import pandas as pd
+
 from stanceflow.corpus.tables import read_table, write_table
 from stanceflow.encoding.vectors import Vectors, key_of
 from stanceflow.errors import UserError
@@ -19,7 +21,7 @@ from stanceflow.schema import Schema
 
 
 class Places(Schema):
-    """Where things are. All but the first two hold `{topic}`, or are shared by all topics."""
+    """Where things are. A path that differs by topic holds `{topic}`."""
 
     requests: str
     raw: str
@@ -27,6 +29,7 @@ class Places(Schema):
     user_labels: str
     embeddings: str
     replies: str
+    collected: list[str]  # The configuration's datasets from Reddit.
     derived: list[str]  # Glob patterns.
 
 
@@ -37,16 +40,17 @@ def forget(vault: Vault, places: Places) -> None:
     if not requests and not vault.removed:
         raise UserError(f"Write what to remove in {path}: one user, post or comment to a line.")
     vault.add_removed(set().union(*requests.values()))
-    met: set[str] = set()
     for file in _matching(places.threads.format(topic="*")):
-        met |= _forget_in_results(file.stem, vault, places)
+        _forget_in_results(file.stem, vault, places)
     files = sorted(Path(places.raw).rglob("*.parquet"))
     for file in progress(files, "Checking collected threads", len(files), "file"):
         threads = Threads.read(file)
         if (rest := vault.withdraw(threads)) is not threads:
-            met.update(vault.users(threads.rows.author), vault.things(threads.rows.id))
+            gone = _gone(threads, rest)
+            vault.add_removed([], [*vault.users(gone.author).dropna(), *vault.things(gone.id)])
             rest.write(file)
-    for number in (number for number, meant in requests.items() if not meant & met):
+    _forget_in_caches(vault, places)
+    for number in (number for number, meant in requests.items() if not meant & vault.traces):
         log.warning(
             "Line %d matches nothing that is stored. It will be kept out from now on.", number
         )
@@ -54,29 +58,38 @@ def forget(vault: Vault, places: Places) -> None:
     log.info("Done, and %s is deleted. The next run rebuilds the results.", path)
 
 
-def _forget_in_results(topic: str, vault: Vault, places: Places) -> set[str]:
+def _gone(before: Threads, after: Threads) -> pd.DataFrame:
+    return before.kept[~before.kept.id.isin(after.kept.id)]
+
+
+def _forget_in_results(topic: str, vault: Vault, places: Places) -> None:
     path = Path(places.threads.format(topic=topic))
     before = Threads.read(path)
-    after = vault.withdraw(before, pseudonymised=True)
-    gone = before.kept[~before.kept.id.isin(after.kept.id)]
-    # A prompt that holds a text is on record under its author, and a post also under itself.
-    touched = vault.removed | set(gone.author.dropna()) | set(gone.id)
-    ReplyCache(Path(places.replies.format(topic=topic))).forget(touched)
-    if after is before:
-        return set()
+    if (after := vault.withdraw(before, pseudonymised=True)) is before:
+        return
+    gone = _gone(before, after)
+    vault.add_removed([], [*gone.author.dropna(), *gone.id])
     for pattern in places.derived:
         for derived in _matching(pattern.format(topic=topic)):
             shutil.rmtree(derived) if derived.is_dir() else derived.unlink()
-    _keep_vectors(
-        Path(places.embeddings.format(topic=topic)), [*after.kept.title, *after.kept.text]
-    )
     if (labels := Path(places.user_labels.format(topic=topic))).exists():
         users = read_table(labels, USER_LABELS)
         with atomic(labels) as scratch:
             write_table(scratch, users[users.user.isin(after.kept.author)], USER_LABELS)
     after.write(path)
     log.info("%s: %d texts removed", topic, len(gone))
-    return {*gone.author.dropna(), *gone.id}
+
+
+def _forget_in_caches(vault: Vault, places: Places) -> None:
+    """This goes by the vault and not by what this run removed, as a cache can outlive results."""
+    for folder in _matching(places.replies.format(topic="*")):
+        ReplyCache(folder).forget(vault.removed | vault.traces)
+    for folder in _matching(places.embeddings.format(topic="*")):
+        if (path := Path(places.threads.format(topic=folder.name))).exists():
+            kept = Threads.read(path).kept
+            _keep_vectors(folder, [*kept.title, *kept.text])
+        elif folder.name in places.collected or Path(places.raw, folder.name).exists():
+            shutil.rmtree(folder)
 
 
 def _keep_vectors(folder: Path, texts: Iterable[str]) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from stanceflow.reporting.cells import Cell
+from stanceflow.reporting.cells import Cell, caveats
 from stanceflow.reporting.declaration import PlannedTable
 
 
@@ -19,7 +19,7 @@ def draw_ablations(table: PlannedTable, cells: list[Cell]) -> Figure:
     width = 0.8 / len(rows)
     for number, row in enumerate(rows):
         own = [at[row.id, column.id] for column in columns]
-        values, lows, highs = np.array([(c.value, c.low, c.high) for c in own]).T
+        values, lows, highs = np.array([(c.value, c.low, c.high) for c in own], dtype=float).T
         places = np.arange(len(columns)) - 0.4 + (number + 0.5) * width
         bars = axes.bar(places, values, width, label=row.name.replace("$", r"\$"))
         axes.bar_label(
@@ -30,5 +30,6 @@ def draw_ablations(table: PlannedTable, cells: list[Cell]) -> Figure:
     axes.set_xticks(range(len(columns)), names, parse_math=False)
     axes.set_ylabel("F_avg (%), with 95% interval")
     axes.spines[["top", "right"]].set_visible(False)
+    axes.set_title("\n".join(caveats(table).notes[: len(columns)]), fontsize=7, parse_math=False)
     figure.legend(loc="outside lower center", ncols=2, fontsize=8, frameon=False)
     return figure

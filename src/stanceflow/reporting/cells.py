@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,16 +36,23 @@ def gather(table: PlannedTable) -> tuple[list[Row], list[Cell]]:
     return table.rows, [cell for row, column in pairs for cell in _scores(table, row, column)]
 
 
-def caveats(table: PlannedTable) -> list[str]:
+class Caveats(NamedTuple):
     """What the runs themselves say that a reader must know."""
+
+    notes: list[str]
+    cells: set[tuple[str, str]]  # By row and column.
+
+
+def caveats(table: PlannedTable) -> Caveats:
     names = {row.id: row.name for row in table.rows}
     headings = {column.id: column.name for column in table.columns}
-    return [
-        f"{names[row]} on {headings[column]}: {caveat}."
-        for row, paths in table.scores.items()
-        for path, column in {path: column for column, path in reversed(paths.items())}.items()
-        if (caveat := read_json(path)["caveat"])
-    ]
+    notes, cells = dict[str, str](), set()
+    for row, paths in table.scores.items():
+        for column, path in paths.items():
+            if caveat := read_json(path)["caveat"]:
+                notes.setdefault(path, f"‡ {names[row]} on {headings[column]}: {caveat}.")
+                cells.add((row, column))
+    return Caveats(list(notes.values()), cells)
 
 
 def _scores(table: PlannedTable, row: Row, column: Column) -> list[Cell]:

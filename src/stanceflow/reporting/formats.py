@@ -22,6 +22,7 @@ _LATEX = str.maketrans(
         "[": "{[}",  # After the end of a row, LaTeX would read [ and * as its options.
         "*": "{*}",
         "†": r"\dag{}",
+        "‡": r"\ddag{}",
         "²": r"\textsuperscript{2}",
     }
 )

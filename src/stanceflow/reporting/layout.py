@@ -1,7 +1,7 @@
 """Lay cells out as in the paper, with intervals and printed values beside the measured ones."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from stanceflow.reporting.cells import Cell
@@ -19,6 +19,7 @@ class Grid:
     text_columns: int  # The first so many hold names, and the others numbers.
 
 
+Marks = Mapping[tuple[str, str], str]
 _Cells = dict[tuple[str, str], list[Cell]]
 _Show = Callable[[list[Cell], int], str]
 
@@ -27,11 +28,11 @@ def lay_out(
     table: PlannedTable,
     rows: list[Row],
     cells: list[Cell],
-    marked: Collection[tuple[str, str]] = (),
+    marks: Marks,
 ) -> Grid:
     """Columns that were not selected are left out; rows stay, with their status.
 
-    The values at `marked`, which are pairs of a row and a column, get a *.
+    `marks` has what follows a value, by its row and column.
     """
     at: _Cells = defaultdict(list)
     for cell in cells:
@@ -41,7 +42,7 @@ def lay_out(
         return _usage(table, rows, columns, at)
     if table.declared.stacked:
         return _stacked(table, rows, columns, at)
-    return _wide(table, rows, columns, at, marked)
+    return _wide(table, rows, columns, at, marks)
 
 
 def _wide(
@@ -49,7 +50,7 @@ def _wide(
     rows: list[Row],
     columns: list[Column],
     at: _Cells,
-    marked: Collection[tuple[str, str]],
+    marks: Marks,
 ) -> Grid:
     declared = table.declared
     scores = declared.kind != "statistics"
@@ -67,7 +68,7 @@ def _wide(
         for suffix, show in parts.items():
             shown = [
                 show(at[row.id, column.id], 2 if scores else row.decimals)
-                + "*" * (show is _values and (row.id, column.id) in marked)
+                + marks.get((row.id, column.id), "") * (show is _values)
                 for row, column in places
             ]
             if any(shown):

@@ -8,6 +8,7 @@ from stanceflow.scoring.metrics import METRICS, METRICS_OF, confusion
 
 RESAMPLES = 2000
 SEED = 0
+MIN_UNITS = 5  # With fewer there is no interval: resampling them would say little or nothing.
 
 
 def with_intervals(
@@ -25,6 +26,8 @@ def with_intervals(
 
     names, unit_of = np.unique(units, return_inverse=True)
     random, count = np.random.default_rng(SEED), len(names)
+    if count < MIN_UNITS:
+        return {name: {"value": value} for name, value in zip(metrics, measure(None), strict=True)}
     resampled = [
         measure(np.bincount(random.integers(count, size=count), minlength=count)[unit_of])
         for _ in range(RESAMPLES)

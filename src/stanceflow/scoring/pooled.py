@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stanceflow.scoring.bootstrap import RESAMPLES, SEED
+from stanceflow.scoring.bootstrap import MIN_UNITS, RESAMPLES, SEED
 from stanceflow.scoring.metrics import confusion, f_avg_of
 
 Counts = np.ndarray  # Unit, seed, true class, predicted class.
@@ -23,12 +23,14 @@ def unit_counts(
 
 def average(datasets: Sequence[Counts]) -> dict[str, float]:
     """The mean F_avg, and its 95% interval when each dataset's units are resampled apart."""
+    value = float(np.mean([_score(counts.sum(axis=0)) for counts in datasets]))
+    if min(map(len, datasets)) < MIN_UNITS:
+        return {"value": value}
     random, resampled = np.random.default_rng(SEED), np.zeros(RESAMPLES)
     for counts in datasets:
         draws = (random.integers(len(counts), size=len(counts)) for _ in range(RESAMPLES))
         resampled += _score(np.array([counts[draw].sum(axis=0) for draw in draws]))
     low, high = np.percentile(resampled / len(datasets), [2.5, 97.5]).tolist()
-    value = float(np.mean([_score(counts.sum(axis=0)) for counts in datasets]))
     return {"value": value, "low": low, "high": high}
 
 

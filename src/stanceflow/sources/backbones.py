@@ -1,10 +1,13 @@
 """Pretrained models, pinned to one revision so that every job of a run loads the same weights."""
 
 import hashlib
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
+from safetensors import safe_open
 
 from stanceflow.errors import UserError
 from stanceflow.files import StrPath, read_json
@@ -67,6 +70,19 @@ def pin(name: str) -> Backbone:
         f"swap it for another model or a folder: `backbones: {{{name}: OTHER}}`. "
         "`methods` can also leave out the rows that need it."
     )
+
+
+def check_masked_head(backbone: Backbone, rows: Sequence[str]) -> None:
+    """By the names of its weights, so that `rows` fail before long work and not in their turn."""
+    names: list[str] = []
+    for path in backbone.folder.glob("model*.safetensors") if rows else []:
+        with safe_open(path, "numpy") as file:
+            names += file.keys()
+    if names and not any(re.search("predictions|lm_head|vocab_|decoder", name) for name in names):
+        raise UserError(
+            f"{backbone.name} has no masked-language head, which these rows need: "
+            f"{', '.join(rows)}. Swap in a model that has one, or leave them out of `methods`."
+        )
 
 
 def _pin_folder(folder: Path, name: str) -> Backbone:

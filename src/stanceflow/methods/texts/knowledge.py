@@ -33,7 +33,7 @@ class Knowledge(Asking, Stage[TextTask]):
         def lacking() -> np.ndarray:
             return np.flatnonzero(replies & known.isna().any(axis=1))
 
-        given = replies.sum() - len(lacking())
+        given, askers = replies.sum() - len(lacking()), pd.Series(None, known.index, "str")
         if self.materials.llm:
             asked = [
                 (item, name)
@@ -47,10 +47,12 @@ class Knowledge(Asking, Stage[TextTask]):
             ]
             for place, answer in zip(asked, self.hold(dialogues, _relation), strict=True):
                 known.at[place] = answer
+                if answer:
+                    askers[place[0]] = self.client.endpoint.model
         log.info(
             "Relations of %d replies: %d given, %d unknown", replies.sum(), given, len(lacking())
         )
-        return known
+        return known.assign(llm=askers)
 
 
 def _relation(dialogue: Dialogue) -> str | None:

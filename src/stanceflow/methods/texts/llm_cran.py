@@ -102,8 +102,11 @@ class LlmCran(Reading):
 
     def predict(self, task: TextTask, state: State, items: np.ndarray) -> np.ndarray:
         replies = self._known()[task.texts.depth > 1]
+        sources = [f"{count} from {llm}" for llm, count in replies.llm.value_counts().items()]
         if lacking := int(replies[list(RELATIONS)].isna().any(axis=1).sum()):
-            self.notes["caveat"] = f"{lacking} of {len(replies)} replies have unknown relations"
+            sources.append(f"{lacking} unknown")
+        if sources:
+            self.notes["caveat"] = f"relations of {len(replies)} replies, {' and '.join(sources)}"
         return super().predict(task, state, items)
 
     def _known(self) -> pd.DataFrame:

@@ -11,7 +11,8 @@ from stanceflow.tasks.texts import TextTask
 
 class OneShot(TextPrompting):
     def fit(self, task: TextTask) -> State:
-        item = np.random.default_rng(self.seed).choice(task.train)
+        # Not the training seed: a change to `seeds` would then pay for every prompt again.
+        item = np.random.default_rng(0).choice(task.train)
         stance = task.classes[task.labels[item]]
         return {"example": transcript(task, item, self.settings), "stance": stance}
 
