@@ -21,7 +21,7 @@ def known_replies(files: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     return pd.concat(
         pd.read_parquet(relations).assign(stance=read_table(labels, LABELS).label, target=name)
         for name, (labels, relations) in files.items()
-    ).dropna()
+    ).dropna(subset=list(_KINDS))
 
 
 def conditional_shares(replies: pd.DataFrame) -> pd.DataFrame:
