@@ -93,9 +93,10 @@ if __name__ == "__main__":
     parser.add_argument("--records", type=int, default=1_000_000)
     records = parser.parse_args().records
     with tempfile.TemporaryDirectory() as folder:
-        dump = Path(folder, "RC.zst")
-        write_dump(dump, records)
-        loop, ours = (measure(way, dump, records) for way in (json_loop, stanceflow))
-        print(f"Speed against the loop: {loop / ours:.1f}x", flush=True)
-        write_dump(dump, 10 * records)
-        print(f"Time at ten times the size: {measure(stanceflow, dump, 10 * records) / ours:.1f}x")
+        dump, ours = Path(folder, "RC.zst"), []
+        for size in (records, 10 * records):
+            write_dump(dump, size)
+            loop = measure(json_loop, dump, size)
+            ours.append(measure(stanceflow, dump, size))
+            print(f"Speed against the loop: {loop / ours[-1]:.1f}x", flush=True)
+        print(f"Time at ten times the size: {ours[1] / ours[0]:.1f}x")

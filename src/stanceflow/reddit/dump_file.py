@@ -10,8 +10,8 @@ from stanceflow.job import Progress
 
 MAX_LINE_BYTES = 64 * 1024**2
 _WINDOW = 2**31  # The dumps are compressed with `zstd --long=31`.
-_BLOCK_BYTES = 2**18  # Small enough to stay in the processor's cache.
-_PACKED_BYTES = 2**15
+_BLOCK_BYTES = 2**19  # Small enough to stay in the processor's cache.
+_PACKED_BYTES = 2**16
 
 
 def blocks(path: Path) -> Iterator[bytes]:
