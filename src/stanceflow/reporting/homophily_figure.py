@@ -79,4 +79,4 @@ def _draw_panel(axes: Axes, data: pd.DataFrame, names: dict[str, str]) -> None:
     axes.set(xlim=(-0.06, 1.3), ylim=(-14, 104), yticks=range(0, 101, 20))
     axes.set(xlabel="Local homophily", ylabel="Accuracy (%)")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=3, fontsize=8, frameon=False)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.22), ncols=2, fontsize=8, frameon=False)
