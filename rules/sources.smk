@@ -36,6 +36,21 @@ rule fetch_backbone:
         runtime=30,
     params:
         settings=lambda w: {"name": plan.backbones.by_slug[w.backbone]},
-        masked_rows=lambda w, input: plan.needing_masked_head(plan.backbones.by_slug[w.backbone]),
     script:
         "../workflow/scripts/fetch_backbone.py"
+
+
+rule check_masked_head:
+    input:
+        paths.backbone,
+    output:
+        touch(paths.masked_head),
+    log:
+        f"{paths.logs}/check_masked_head/{{backbone}}.log",
+    priority: 100
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    script:
+        "../workflow/scripts/check_masked_head.py"

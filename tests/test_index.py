@@ -40,3 +40,10 @@ def test_the_other_targets_have_rules(tmp_path):
     )
     listed = [target.replace("NAME", "mine") for target in targets(SECTIONS["Other targets"])]
     assert {"find_subreddits", "export_dgl"} <= {job[0] for job in project.pending(*listed)}
+
+
+def test_a_masked_head_is_demanded_only_by_a_target_that_needs_one(tmp_path):
+    project = Project(tmp_path, mirror="mirror", methods=["bert", "mpt"])
+    for table, checked in [("table3", False), ("mt2csd/table9", True)]:
+        rules = {job[0] for job in project.pending(f"results/{table}.csv")}
+        assert ("check_masked_head" in rules) == checked

@@ -44,9 +44,9 @@ def test_mpts_scores_are_the_masked_models_own(bench, task, tiny_encoder):
 def test_a_model_without_a_masked_head_is_refused(task, tiny_encoder, tmp_path):
     for part in (AutoModel, AutoTokenizer):
         part.from_pretrained(tiny_encoder.folder).save_pretrained(tmp_path / "bare")
-    check_masked_head(tiny_encoder, ["mpt"])
-    with pytest.raises(UserError, match="which these rows need: mpt"):
-        check_masked_head(pin(str(tmp_path / "bare")), ["mpt"])
+    check_masked_head(tiny_encoder)
+    with pytest.raises(UserError, match="no masked-language head"):
+        check_masked_head(pin(str(tmp_path / "bare")))
     with pytest.raises(UserError, match="no trained masked-language head"):
         Bench(tmp_path, pin(str(tmp_path / "bare"))).network("mpt", task)
 

@@ -32,6 +32,7 @@ class Paths:
 
         self.source = f"{root}/sources/{{source}}"
         self.backbone = f"{root}/backbones/{{backbone}}.json"
+        self.masked_head = f"{root}/backbones/{{backbone}}.masked_head"
 
         corpus = f"{root}/corpora/{{topic}}"
         self.interactions = f"{corpus}/interactions"

@@ -53,10 +53,6 @@ class Plan:
         ids = self.topics.selected if kind == "users" else self.targets.selected
         return [self.subject(kind, id_) for id_ in ids]
 
-    def needing_masked_head(self, backbone: str) -> list[str]:
-        rows = [rows[id_] for rows in self.rows.values() for id_ in rows.selected]
-        return [row.id for row in rows if row.entry.masked_head and backbone in row.backbones]
-
     def with_temporary_weights(self, kind: str, temporary: bool) -> list[str]:
         return [id_ for id_, v in self.rows[kind].all.items() if v.is_temporary == temporary]
 

@@ -123,11 +123,13 @@ class Variant:
         recipe, paths = self.recipe(subject), self._paths
         unlabelled = paths.interactions if subject.kind == "users" else paths.texts
         stages = [path for files in recipe.stages.values() for path in files.values()]
+        masked = self.backbones if self.entry.masked_head else []
         briefs = subject.brief_files if self.llm else []
         return {
             "corpus": unlabelled.format(topic=subject.id),
             "task": paths.task.format(kind=subject.kind, topic=subject.id, split=split),
             "backbones": list(recipe.backbones.values()),
+            "checks": [paths.masked_head.format(backbone=slug(name)) for name in masked],
             "stages": list(dict.fromkeys(stages)),
             "files": [*self.prompts.values(), *recipe.files.values(), *briefs],
         }

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,16 +71,16 @@ def pin(name: str) -> Backbone:
     )
 
 
-def check_masked_head(backbone: Backbone, rows: Sequence[str]) -> None:
-    """By the names of its weights, so that `rows` fail before long work and not in their turn."""
+def check_masked_head(backbone: Backbone) -> None:
+    """By the names of its weights, so that the run stops before long work."""
     names: list[str] = []
-    for path in backbone.folder.glob("model*.safetensors") if rows else []:
+    for path in backbone.folder.glob("model*.safetensors"):
         with safe_open(path, "numpy") as file:
             names += file.keys()
     if names and not any(re.search("predictions|lm_head|vocab_|decoder", name) for name in names):
         raise UserError(
-            f"{backbone.name} has no masked-language head, which these rows need: "
-            f"{', '.join(rows)}. Swap in a model that has one, or leave them out of `methods`."
+            f"{backbone.name} has no masked-language head, which prompt-tuning needs. Swap in a "
+            "model that has one, or leave MPT, KPT and KEPrompt out of `methods`."
         )
 
 
