@@ -30,9 +30,9 @@ def says(person: dict[str, Any]) -> str:
     own = person["side"]
     other = "tea" if own == "coffee" else "coffee"
     options = [
-        rng.choice(PRAISE).format(rng.choice(KINDS[own])),
+        *(praise.format(rng.choice(KINDS[own])) for praise in rng.sample(PRAISE, 3)),
         rng.choice(SCORN).format(rng.choice(KINDS[other])),
-        *rng.sample(NEUTRAL, 2),
+        rng.choice(NEUTRAL),
     ]
     return " ".join(rng.sample(options, rng.randint(1, 2)))
 
