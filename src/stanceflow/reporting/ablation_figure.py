@@ -10,7 +10,7 @@ from stanceflow.reporting.declaration import PlannedTable
 def draw_ablations(table: PlannedTable, cells: list[Cell]) -> Figure:
     columns = [column for column in table.columns if column.shown]
     rows = [row for row in table.rows if row.id in table.scores]
-    figure = Figure(figsize=(4 + 1.8 * len(columns), 4.5), layout="constrained")
+    figure = Figure(figsize=(7 + 1.5 * len(columns), 4.5), layout="constrained")
     axes, at = figure.subplots(), {(cell.row, cell.dataset): cell for cell in cells}
     if not rows:
         axes.text(0.5, 0.5, "LLM-CRAN is not selected", ha="center", color="grey")
