@@ -25,3 +25,10 @@ def tiny_encoder():
     from stanceflow.sources.backbones import pin
 
     return pin(SMOKE)
+
+
+@pytest.fixture(scope="module")
+def bench(tmp_path_factory, tiny_encoder):
+    from support.texts import Bench
+
+    return Bench(tmp_path_factory.mktemp("bench"), tiny_encoder)

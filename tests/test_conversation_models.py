@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 import torch
-from support.texts import Bench, conversations, corpus_of, edited, task_of
+from support.texts import conversations, corpus_of, edited, shown, task_of
 
 from stanceflow.corpus.conversations import RELATIONS
 from stanceflow.methods.texts.contrastive import contrastive_loss
@@ -16,17 +16,8 @@ ITEMS = np.arange(4)  # One chain, from the post down.
 
 
 @pytest.fixture(scope="module")
-def bench(tmp_path_factory, tiny_encoder):
-    return Bench(tmp_path_factory.mktemp("bench"), tiny_encoder)
-
-
-@pytest.fixture(scope="module")
 def task(tmp_path_factory):
     return task_of(corpus_of(conversations(8), tmp_path_factory.mktemp("texts")))[0]
-
-
-def shown(network, item):
-    return network.layouts.words.decode(network.rows[item][0])
 
 
 @pytest.mark.parametrize("row", ["bert", "tts", "jointcl", "glan", "llm_cran", "branch_bert"])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from support.texts import Bench, conversations, corpus_of, edited, task_of
+from support.texts import Bench, conversations, corpus_of, edited, shown, task_of
 from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
 from stanceflow.errors import UserError
@@ -15,17 +15,8 @@ ITEMS = np.arange(4)
 
 
 @pytest.fixture(scope="module")
-def bench(tmp_path_factory, tiny_encoder):
-    return Bench(tmp_path_factory.mktemp("bench"), tiny_encoder)
-
-
-@pytest.fixture(scope="module")
 def task(tmp_path_factory):
     return task_of(corpus_of(conversations(6), tmp_path_factory.mktemp("texts")))[0]
-
-
-def shown(network, item):
-    return network.layouts.words.decode(network.rows[item][0])
 
 
 def test_mpts_scores_are_the_masked_models_own(bench, task, tiny_encoder):

@@ -13,11 +13,6 @@ FIRST = np.array([0])
 
 
 @pytest.fixture(scope="module")
-def bench(tmp_path_factory, tiny_encoder):
-    return Bench(tmp_path_factory.mktemp("bench"), tiny_encoder)
-
-
-@pytest.fixture(scope="module")
 def task(tmp_path_factory):
     task, _ = task_of(corpus_of(conversations(6), tmp_path_factory.mktemp("texts")))
     return edited(edited(task, 0, text="tea and more tea"), 1, text="tea")

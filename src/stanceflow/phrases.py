@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 
 _NEGATIONS = {"ex", "former", "formerly", "non", "not", "anti", "never", "neither", "nor", "t"}
 _ARTICLES = {"a", "an", "the"}
@@ -18,6 +19,12 @@ def words_of(text: str) -> list[str]:
 def spelling(phrase: str) -> str:
     """What "Pro-Choice", "pro choice" and "prochoice" have in common."""
     return "".join(words_of(phrase))
+
+
+def commonest_spellings(names: Iterable[str], plain: Callable[[str], str]) -> dict[str, str]:
+    """For each name, the commonest of those with the same `plain` form; the first if tied."""
+    ranked, commonest = [name for name, _ in Counter(names).most_common()], dict[str, str]()
+    return {name: commonest.setdefault(plain(name), name) for name in ranked}
 
 
 class Phrases:

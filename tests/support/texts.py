@@ -68,6 +68,10 @@ def edited(task, item, **cells):
     return replace(task, texts=texts)
 
 
+def shown(network, item):
+    return network.layouts.words.decode(network.rows[item][0])
+
+
 class Bench:
     def __init__(self, folder, encoder, **config):
         self.folder, self.encoder = folder, encoder

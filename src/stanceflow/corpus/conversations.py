@@ -31,10 +31,10 @@ STANCE_SYNONYMS = {
     "favor": ["favour", "in favor", "in favour", "support", "supports", "pro"],
     "none": ["neutral", "neither", "unrelated", "no stance"],
 }
-_STANCE_OF = {
+STANCE_OF = {
     spelling(word): name for name, words in STANCE_SYNONYMS.items() for word in [name, *words]
 }
 
 
 def stance_of(written: str) -> str | None:
-    return _STANCE_OF.get(spelling(written))
+    return STANCE_OF.get(spelling(written))

@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from stanceflow.corpus.dates import read_date
 from stanceflow.corpus.interactions import EDGE_COLUMNS, NONE, POST_COLUMNS, Interactions
 from stanceflow.corpus.users import UserCorpus
 from stanceflow.errors import UserError, unknown
+from stanceflow.phrases import commonest_spellings
 
 MAX_BYTES = 2 * 1024**3
 EDGE_TYPES = {
@@ -134,10 +134,7 @@ def _with_threads(edges: pd.DataFrame) -> pd.DataFrame:
 
 def _one_spelling(labels: pd.Series) -> pd.Series:
     """Labels that differ only in letter case are one class, under its commonest spelling."""
-    spelling: dict[str, str] = {}
-    for label, _ in Counter(labels[labels != ""]).most_common():
-        spelling.setdefault(label.casefold(), label)
-    return labels.map(lambda label: spelling.get(label.casefold())).astype("str")
+    return labels.map(commonest_spellings(labels[labels != ""], str.casefold)).astype("str")
 
 
 def _text(item: Item, key: str) -> str:

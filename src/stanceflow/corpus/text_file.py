@@ -1,7 +1,6 @@
 """Read a user's own sheet of labelled texts."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from unicodedata import normalize
@@ -9,13 +8,13 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from stanceflow.corpus.conversations import RELATIONS, STANCES, stance_of
+from stanceflow.corpus.conversations import RELATIONS, STANCE_OF
 from stanceflow.corpus.texts import TextCorpus
 from stanceflow.corpus.trees import ROOT, climb
 from stanceflow.errors import UserError, unknown
 from stanceflow.files import StrPath
 from stanceflow.job import log
-from stanceflow.phrases import spelling
+from stanceflow.phrases import commonest_spellings, spelling
 from stanceflow.sheets import read_sheet
 
 _REQUIRED = {"text": ["tweet", "comment", "body", "sentence"], "stance": ["label"]}
@@ -50,10 +49,10 @@ def read_texts(path: StrPath, target: str | None, post_as_target: bool) -> TextC
     ids = rows.id if "id" in rows else pd.Series(rows.index.astype("str"), rows.index)
     rows = rows.reindex(columns=[*_REQUIRED, *_OPTIONAL], fill_value="").assign(id=ids)
     _refuse(path, rows.id == "", "it has no id.")
-    rows["target"] = _one_spelling(rows.target)
+    rows["target"] = rows.target.map(commonest_spellings(rows.target, _plain)).astype("str")
     _refuse(path, rows.duplicated(["id", "target"]), "its id is repeated. Give each text its own.")
     rows["parent"] = list(_parents(path, rows))
-    rows["label"] = _coded(path, rows.stance, "stance", {it: it for it in STANCES})
+    rows["label"] = _coded(path, rows.stance, "stance", STANCE_OF)
     rows["part"] = _coded(path, rows.split, "split", _PARTS)
     for name, kinds in RELATIONS.items():
         rows[name] = _coded(path, rows[name], name, {kind: kind for kind in kinds})
@@ -89,21 +88,14 @@ def _refuse(path: StrPath, faulty: pd.Series, why: str) -> None:
 
 
 def _coded(path: StrPath, cells: pd.Series, what: str, valid: dict[str, str]) -> pd.Series:
-    def code(cell: str) -> str | None:
-        return stance_of(cell) if what == "stance" else valid.get(spelling(cell))
-
-    coded = cells.map({cell: code(cell) for cell in cells.unique()}).astype("str")
+    coded = cells.map({cell: valid.get(spelling(cell)) for cell in cells.unique()}).astype("str")
     for number, cell in cells[coded.isna() & (cells != "")][:1].items():
         raise UserError(f"{path}, row {number}: {unknown(what, cell, set(valid.values()))}")
     return coded
 
 
-def _one_spelling(targets: pd.Series) -> pd.Series:
-    plain = {name: " ".join(normalize("NFKC", name).casefold().split()) for name in set(targets)}
-    commonest: dict[str, str] = {}
-    for name, _ in Counter(targets).most_common():
-        commonest.setdefault(plain[name], name)
-    return targets.map(plain).map(commonest).astype("str")
+def _plain(target: str) -> str:
+    return " ".join(normalize("NFKC", target).casefold().split())
 
 
 def _parents(path: StrPath, rows: pd.DataFrame) -> Iterable[int]:

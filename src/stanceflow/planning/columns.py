@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from stanceflow.planning.paths import OF_ANNOTATION
 from stanceflow.planning.plan import Plan
 from stanceflow.planning.subjects import Subject
 from stanceflow.planning.targets import NOT_PUBLIC, Target, bands
 from stanceflow.reporting.declaration import NOT_SELECTED, Column, Declaration
-
-_OF_ANNOTATION = ("screening", "agreement")
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def _targets(plan: Plan, declared: Declaration) -> Planned:
             target = targets[id_]
             column = _column(id_, target.name, target.id in chosen)
             source, depths = Source(target), target.bands
-            if declared.statistic in _OF_ANNOTATION and not target.dataset.annotate:
+            if declared.statistic in OF_ANNOTATION and not target.dataset.annotate:
                 why = "not annotated here" if id_ in own else "raw material not public"
                 column = column.model_copy(update={"absent": why})
         if declared.kind != "depths":

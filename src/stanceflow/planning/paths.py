@@ -5,6 +5,8 @@ from typing import Any
 
 from stanceflow.errors import UserError
 
+OF_ANNOTATION = ("screening", "agreement")  # The statistics that annotating makes.
+
 
 def fixed(pattern: str, **wildcards: str) -> str:
     """The pattern with some of its wildcards filled in."""
@@ -65,7 +67,7 @@ class Paths:
         return pattern.format(kind=kind, topic=topic, stage=stage, backbone=backbone)
 
     def statistics_of(self, kind: str, statistic: str, topic: str) -> str:
-        if statistic in ("screening", "agreement"):
+        if statistic in OF_ANNOTATION:
             return f"{self.annotation.format(topic=topic)}/{statistic}.json"
         return (self.statistics if kind == "users" else self.text_statistics).format(topic=topic)
 

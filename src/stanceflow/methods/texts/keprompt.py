@@ -13,7 +13,6 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from stanceflow.methods.contract import State
 from stanceflow.methods.texts.mpt import ClozeSettings, Mpt
-from stanceflow.methods.texts.word_graph import expanded, related_words
 from stanceflow.phrases import spelling
 from stanceflow.sheets import read_sheet
 from stanceflow.tasks.texts import TextTask
@@ -36,11 +35,8 @@ class KePrompt(Mpt):
         if not self.settings.hops:
             return self.prepared
         network, logits = self.untuned(task)
-        anchors = [words[0] for words in self.prepared["words"]]
-        lexicon = self.materials.files.get("lexicon")
-        related = related_words(lexicon, network.transformer, network.layouts.words)
         rating, kept = softmax(logits, axis=1).mean(axis=0), []
-        for anchor, *others in expanded(anchors, related, self.settings.hops):
+        for anchor, *others in self.candidates(network, self.settings.hops):
             best = np.argsort(-rating[network.first_tokens(others)], kind="stable")
             kept.append([anchor, *(others[n] for n in best)][: self.settings.label_words])
         self.notes["label_words"] = kept

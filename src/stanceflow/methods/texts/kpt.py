@@ -10,7 +10,6 @@ from scipy.special import softmax
 
 from stanceflow.methods.contract import State
 from stanceflow.methods.texts.mpt import ClozeSettings, Mpt
-from stanceflow.methods.texts.word_graph import expanded, related_words
 from stanceflow.tasks.texts import TextTask
 
 _TINY = 1e-6
@@ -45,10 +44,8 @@ class Kpt(Mpt):
         self.prepared = super().prepare(task)
         network, logits = self.untuned(task)
         anchors = [words[0] for words in self.prepared["words"]]
-        lexicon = self.materials.files.get("lexicon")
-        related = related_words(lexicon, network.transformer, network.layouts.words)
         common, kept = frequent(logits, self.settings.rare_share), []
-        for own, words in enumerate(expanded(anchors, related, self.settings.hops)):
+        for own, words in enumerate(self.candidates(network, self.settings.hops)):
             ids = network.first_tokens(words)
             passes = common[ids] & relevant(logits, ids, network.first_tokens(anchors), own)
             kept.append([word for n, word in enumerate(words) if n == 0 or passes[n]])

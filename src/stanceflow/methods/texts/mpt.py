@@ -17,6 +17,7 @@ from stanceflow.errors import UserError
 from stanceflow.methods.contract import State
 from stanceflow.methods.texts.layouts import MASK, SPECIAL, TARGET, Layouts, Row
 from stanceflow.methods.texts.reader import Reader, ReaderSettings, Reading
+from stanceflow.methods.texts.word_graph import expanded, related_words
 from stanceflow.tasks.texts import TextTask
 
 PRIOR_TEXTS = 200
@@ -100,3 +101,9 @@ class Mpt(Reading):
         sample = np.random.default_rng(self.seed).permutation(task.train)[:PRIOR_TEXTS]
         logits = network.evaluate(sample, network.vocabulary_logits, "Rating label words")
         return network, logits.numpy()
+
+    def candidates(self, network: Cloze, hops: int) -> list[list[str]]:
+        """For each class, its label word and then the words that the word graph relates to it."""
+        lexicon = self.materials.files.get("lexicon")
+        related = related_words(lexicon, network.transformer, network.layouts.words)
+        return expanded([words[0] for words in self.prepared["words"]], related, hops)
