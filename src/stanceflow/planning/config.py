@@ -44,6 +44,7 @@ class Config(Schema):
     llm_cap: Cap = Cap(tokens=5_000_000)
     llm_cache_only: bool = False
     compare: list[tuple[str, str]] = []
+    method_settings: dict[str, dict[str, Any]] = {}
     method_entries: dict[Id, dict[str, Any]] = {}
 
     @model_validator(mode="before")

@@ -7,10 +7,11 @@ from pydantic import Field, PositiveInt
 
 from stanceflow.errors import UserError, unknown
 from stanceflow.locations import WORKFLOW
-from stanceflow.planning.config import Budget, Config
+from stanceflow.planning.config import Budget, Config, select
 from stanceflow.schema import Schema
 
 Stage = Literal["text_vectors", "document_means", "document_poolers", "relations"]
+_SHIPPED = WORKFLOW / "config" / "methods"
 _STAGES_OF = {
     "users": {"text_vectors", "document_means", "document_poolers"},
     "texts": {"text_vectors", "relations"},
@@ -40,23 +41,36 @@ class Entry(Schema):
     mem_mb: PositiveInt = 2000
     runtime: PositiveInt = 60
     budgets: dict[Budget, dict[str, Any]] = {}  # Keys that differ at a budget.
+    changed: dict[str, Any] = {}  # The settings that `method_settings` replaced.
 
 
 def load_entries(config: Config) -> dict[str, dict[str, Entry]]:
     """By kind of task and by id: every entry as it stands at the configured budget."""
     entries: dict[str, dict[str, Entry]] = {kind: {} for kind in _STAGES_OF}
-    for kind, own in entries.items():
-        shipped = yaml.safe_load((WORKFLOW / f"config/methods/{kind}.yaml").read_bytes())
-        for id_, keys in shipped.items():
-            if not id_.startswith("."):
-                own[id_] = _entry(id_, dict(keys), own, config.budget)
+    shipped = {
+        f"{kind}/{id_}": keys
+        for kind in entries
+        for id_, keys in yaml.safe_load(_SHIPPED.joinpath(f"{kind}.yaml").read_bytes()).items()
+        if not id_.startswith(".")
+    }
+    changes: dict[str, dict[str, Any]] = {}
+    for name, settings in config.method_settings.items():
+        for full_id in select("method_setting", [name], shipped):
+            changes[full_id] = changes.get(full_id, {}) | settings
+    for full_id, keys in shipped.items():
+        kind, id_ = full_id.split("/")
+        entry = _entry(id_, dict(keys), entries[kind], config.budget)
+        if change := changes.get(full_id):
+            keys = {"settings": change, "changed": entry.changed | change}
+            entry = Entry.parse(_varied(entry, keys), f"method_settings: {id_}")
+        entries[kind][id_] = entry
     for id_, written in config.method_entries.items():
         keys = {"group": "Own", **written}
         kind = _kind(id_, keys, entries)
         if id_ in entries[kind]:
             raise UserError(
                 f"In the configuration: method_entries: '{id_}' is taken. To change that method, "
-                f"choose a new id and give it `variant_of: {id_}`."
+                f"use `method_settings`, or choose a new id and give it `variant_of: {id_}`."
             )
         entries[kind][id_] = entry = _entry(id_, keys, entries[kind], config.budget)
         for stage in set(entry.needs) - _STAGES_OF[kind]:
@@ -99,4 +113,5 @@ def _varied(entry: Entry, keys: dict[str, Any]) -> dict[str, Any]:
     search = {name: values for name, values in entry.search.items() if name not in fixed}
     inherited = entry.model_dump(exclude={"budgets"}) | {"search": search}
     prompts = entry.prompts | (keys.get("prompts") or {})
+    inherited["changed"] = {k: v for k, v in entry.changed.items() if k not in fixed}
     return inherited | keys | {"settings": entry.settings | fixed, "prompts": prompts}

@@ -72,7 +72,7 @@ class Variant:
 
     @property
     def name(self) -> str:
-        """As the tables show it, with any model that was swapped in."""
+        """As the tables show it, with any model that was swapped in and any changed setting."""
         own = self.entry.search.get("backbone", [self.entry.settings.get("backbone")])
         swapped = [name.rpartition("/")[2] for name in self.backbones if name not in own]
         used = f" (with {', '.join(swapped)})" if swapped else ""
@@ -80,6 +80,8 @@ class Variant:
             used = f" (word vectors of {self.backbones[0].rpartition('/')[2]})"
         elif "word_vectors" in self.files:
             used = f" (with {Path(self.files['word_vectors']).name})"
+        if changed := self.entry.changed:
+            used += f" ({', '.join(f'{name} {value}' for name, value in changed.items())})"
         return self.entry.name + " †" * self.is_reconstruction + used
 
     @property
