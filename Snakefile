@@ -7,6 +7,7 @@ from snakemake.utils import min_version
 from stanceflow.locations import RESOURCES
 from stanceflow.planning import analyses
 from stanceflow.planning.downloads import download_settings
+from stanceflow.planning.llm_jobs import ledger_time, llm_inputs, llm_jobs
 from stanceflow.planning.paths import fixed
 from stanceflow.planning.plan import load_plan, one_of, script_code
 from stanceflow.planning.tables import plan_table, table_inputs
@@ -26,10 +27,10 @@ paths = plan.paths
 
 wildcard_constraints:
     kind=one_of(plan.rows),
-    topic=one_of([*plan.topics.all, *plan.targets.all]),
+    topic=one_of([*plan.topics.all, *plan.targets.all, *plan.targets.corpora]),
     variant=one_of([*plan.users.all, *plan.texts.all]),
     backbone=one_of(plan.backbones.by_slug),
-    split="disjoint|overlap|threads",
+    split="disjoint|overlap|threads|unseen",
     part=f"validation|test|sample|on_(?:{one_of(plan.targets.all)})",
     seed=r"\d+",
     trial=r"\d+",
@@ -43,6 +44,7 @@ include: "rules/texts.smk"
 include: "rules/annotation.smk"
 include: "rules/tasks.smk"
 include: "rules/encoding.smk"
+include: "rules/stages.smk"
 include: "rules/export.smk"
 include: "rules/runs.smk"
 include: "rules/scoring.smk"
@@ -60,6 +62,7 @@ rule all:
         rules.figure4.output,
         rules.figure5.output,
         rules.cases.output if analyses.compared_pairs(plan) else [],
-        rules.thread_case.output.csv if plan.texts.selected else [],
-        rules.ablation_figure.output,
-        rules.relation_figure.output,
+        rules.thread_case.output.csv if analyses.thread_runs(plan) and plan.texts.selected else [],
+        rules.ablation_figure.output if plan.targets.chosen("threads") else [],
+        rules.relation_figure.output if plan.targets.chosen("threads") else [],
+        rules.proofs.output if analyses.proof_runs(plan) else [],

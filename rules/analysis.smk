@@ -28,7 +28,8 @@ rule figure5:
 rule cases:
     input:
         lambda w: files_of(analyses.case_runs(plan)),
-        template=str(RESOURCES / "cases.html.jinja"),
+        template=str(RESOURCES / "pages" / "cases.html.jinja"),
+        frame=str(RESOURCES / "pages" / "page.html.jinja"),
     output:
         f"{paths.results}/cases.html",
     log:
@@ -49,7 +50,7 @@ rule cases:
 
 rule llm_estimate:
     input:
-        lambda w: list(flatten(list(job["inputs"].values()) for job in analyses.llm_jobs(plan))),
+        lambda w: llm_inputs(plan),
     output:
         csv=f"{paths.results}/llm_estimate.csv",
         markdown=f"{paths.results}/llm_estimate.md",
@@ -62,10 +63,10 @@ rule llm_estimate:
         runtime=30,
     params:
         settings=lambda w: {
-            "jobs": analyses.llm_jobs(plan),
+            "jobs": llm_jobs(plan),
             "cap": plan.config.llm_cap.model_dump(),
             "shared": paths.llm_shared,
-            "ledger_time": analyses.ledger_time(plan),
+            "ledger_time": ledger_time(plan),
         },
         code=script_code("llm_estimate"),
     script:
@@ -129,3 +130,23 @@ rule relation_figure:
         code=script_code("relation_figure"),
     script:
         "../workflow/scripts/relation_figure.py"
+
+
+rule proofs:
+    input:
+        lambda w: [path for run in analyses.proof_runs(plan) for path in run["files"].values()],
+        template=str(RESOURCES / "pages" / "proofs.html.jinja"),
+        frame=str(RESOURCES / "pages" / "page.html.jinja"),
+    output:
+        f"{paths.results}/lsd/proofs.html",
+    log:
+        f"{paths.logs}/proofs.log",
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=15,
+    params:
+        settings=lambda w: analyses.proof_runs(plan),
+        code=script_code("proofs"),
+    script:
+        "../workflow/scripts/proofs.py"

@@ -37,26 +37,3 @@ rule embed_texts:
         code=script_code("embed_texts"),
     script:
         "../workflow/scripts/embed_texts.py"
-
-
-RELATIONS = plan.texts.stages["relations"]
-
-
-rule relations:
-    input:
-        unpack(lambda w: RELATIONS.inputs(target(w), "threads")),
-    output:
-        paths.relations,
-    log:
-        f"{paths.logs}/relations/{{topic}}.log",
-    priority: 80
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=RELATIONS.entry.runtime,
-    params:
-        settings=lambda w: RELATIONS.recipe(target(w)).model_dump(),
-        access=lambda w, input: RELATIONS.access(w.topic),
-        code=script_code("stage") + RELATIONS.code,
-    script:
-        "../workflow/scripts/stage.py"

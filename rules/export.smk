@@ -1,4 +1,6 @@
-TEXT_VECTORS = paths.stage_of("users", "{topic}", "text_vectors", plan.backbones.text_encoder)
+TEXT_VECTORS = fixed(
+    paths.stage, kind="users", stage="text_vectors", backbone=plan.backbones.text_encoder
+)
 
 
 rule export_json:

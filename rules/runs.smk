@@ -21,7 +21,7 @@ def recipe(w):
 
 def access(w, input):
     """Taking `input` hides this from Snakemake's change tracking, so a new cap reruns nothing."""
-    return variant(w).access(subject(w).id)
+    return variant(w).access(subject(w).corpus)
 
 
 def method_code(script):

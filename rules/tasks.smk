@@ -23,13 +23,14 @@ rule task:
 
 rule text_task:
     input:
-        texts=paths.texts,
-        labels=paths.text_labels,
+        unpack(labelled_texts),
     output:
-        task=fixed(paths.task, kind="texts", split="threads"),
-        answers=fixed(paths.answers, kind="texts", split="threads"),
+        task=fixed(paths.task, kind="texts"),
+        answers=fixed(paths.answers, kind="texts"),
     log:
-        f"{paths.logs}/text_task/{{topic}}.log",
+        f"{paths.logs}/text_task/{{topic}}.{{split}}.log",
+    wildcard_constraints:
+        split="threads|unseen",
     priority: 90
     threads: 1
     resources:
@@ -40,6 +41,9 @@ rule text_task:
             "seed": plan.config.split_seed,
             "where": target(w).where,
             "bands": target(w).bands,
+            "metric": target(w).dataset.metric,
+            "held_out": target(w).held_out,
+            "whole": bool(target(w).held_out) and plan.config.whole_target,
         },
         code=script_code("text_task"),
     script:

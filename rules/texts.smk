@@ -2,6 +2,11 @@ def target(w):
     return plan.targets[w.topic]
 
 
+def labelled_texts(w):
+    patterns = {"texts": paths.texts, "labels": paths.text_labels}
+    return {name: pattern.format(topic=target(w).corpus) for name, pattern in patterns.items()}
+
+
 rule mtcsd_corpus:
     input:
         lambda w: expand(paths.source, source=target(w).sources),
@@ -11,7 +16,7 @@ rule mtcsd_corpus:
     log:
         f"{paths.logs}/mtcsd_corpus/{{topic}}.log",
     wildcard_constraints:
-        topic=one_of(plan.targets.released),
+        topic=one_of(plan.targets.mtcsd),
     priority: 90
     threads: 1
     resources:
@@ -22,6 +27,28 @@ rule mtcsd_corpus:
         code=script_code("mtcsd_corpus"),
     script:
         "../workflow/scripts/mtcsd_corpus.py"
+
+
+rule release_corpus:
+    input:
+        lambda w: expand(paths.source, source=target(w).sources),
+    output:
+        texts=paths.texts,
+        labels=paths.text_labels,
+    log:
+        f"{paths.logs}/release_corpus/{{topic}}.log",
+    wildcard_constraints:
+        topic=one_of(plan.targets.multi_target),
+    priority: 90
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        settings=lambda w: plan.targets.names(w.topic),
+        code=script_code("release_corpus"),
+    script:
+        "../workflow/scripts/release_corpus.py"
 
 
 rule text_corpus:
@@ -48,8 +75,7 @@ rule text_corpus:
 
 rule describe_texts:
     input:
-        texts=paths.texts,
-        labels=paths.text_labels,
+        unpack(labelled_texts),
     output:
         paths.text_statistics,
     log:
@@ -59,6 +85,7 @@ rule describe_texts:
         mem_mb=2000,
         runtime=15,
     params:
+        settings=lambda w: {"target": target(w).held_out, "where": target(w).where},
         code=script_code("describe_texts"),
     script:
         "../workflow/scripts/describe_texts.py"

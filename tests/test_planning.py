@@ -8,7 +8,7 @@ from stanceflow.annotation.settings import Annotate
 from stanceflow.errors import UserError
 from stanceflow.llm.settings import Cap, Endpoint
 from stanceflow.locations import WORKFLOW
-from stanceflow.planning.analyses import llm_jobs
+from stanceflow.planning.llm_jobs import llm_jobs
 from stanceflow.planning.config import Config
 from stanceflow.planning.datasets import Dataset
 from stanceflow.planning.downloads import download_settings

@@ -18,7 +18,9 @@ from stanceflow.runs.model_file import Model
 ROWS = Plan({}).texts.selected
 WITH_HISTORY = [row for row in ROWS if row.endswith("_history")]
 WITH_HISTORY += ["branch_bert", "glan", "llm_cran"]
-CONTRACT = ["majority", "tfidf", *WITH_HISTORY, "local", "deem_local"]
+UNSEEN = ["bertweet", "vtcg", "segp", "gda_cl", "sscl"]
+ASKING = ["local", *(f"{method}_local" for method in ("deem", "dqa", "cola", "edda", "lsd"))]
+CONTRACT = ["majority", "tfidf", "nli", *WITH_HISTORY, *UNSEEN, *ASKING]
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +69,7 @@ def test_the_contract(bench, corpus, row, tmp_path):
     )
 
 
-@pytest.mark.parametrize("row", ["tfidf", *WITH_HISTORY])
+@pytest.mark.parametrize("row", ["tfidf", *WITH_HISTORY, *UNSEEN, "edda_local"])
 def test_a_method_learns_an_easy_task(bench, corpus, row):
     task, answers = task_of(corpus)
     row = row.removesuffix("_history")

@@ -1,4 +1,4 @@
-# The rows of the text-stance tables. docs/conversations.md says where each setting comes from.
+# The rows of the text-stance tables. docs/conversations.md and docs/unseen.md say what was chosen.
 # A key that starts with a dot holds what a family shares, and is no row.
 
 .trained: &trained
@@ -51,6 +51,26 @@
   learning_rate: 0.00001
   epochs: 10
   patience: 3
+
+.asking: &asking
+  group: LLMs
+  printed_for: llama_3_1_70b
+  runtime: 480
+
+.graph: &graph
+  <<: *asking
+  needs: [mentions, edges]
+  settings: {temperature: 0.5}
+  budgets:
+    paper: {repeats: 4}
+
+.material: &material
+  transcript: stanceflow:prompts/texts/transcript.jinja
+  material: stanceflow:prompts/texts/material.jinja
+
+.premises: &premises
+  <<: *material
+  premises: stanceflow:prompts/texts/lsd/premises.jinja
 
 majority:
   name: Majority class
@@ -162,6 +182,92 @@ jointcl:
   mem_mb: 16000
   settings: {<<: *long_settings, learning_rate: 0.000005, weight_decay: 0, batch_size: 16, epochs: 15}
 
+nli:
+  name: NLI
+  group: Zero-shot
+  citation: Yin et al. (2019)
+  method: stanceflow.methods.texts.nli:Nli
+  settings: {backbone: facebook/bart-large-mnli}
+  threads: 8
+  mem_mb: 4000
+  runtime: 240
+  budgets:
+    smoke:
+      settings: {entailment_label: LABEL_1} # The tiny model's head is untrained.
+
+bertweet:
+  <<: *transformer
+  name: BERTweet
+  citation: Nguyen et al. (2020)
+  method: stanceflow.methods.texts.bertweet:Bertweet
+  settings: {<<: *transformer_settings, backbone: vinai/bertweet-base, max_tokens: 128}
+
+deberta:
+  <<: *transformer
+  name: DeBERTa
+  citation: He et al. (2021)
+  method: stanceflow.methods.texts.bert:Bert
+  settings: {<<: *transformer_settings, backbone: microsoft/deberta-v3-base, max_tokens: 128}
+
+vtcg:
+  <<: *transformer
+  name: VTCG
+  reconstruction: true
+  citation: Wen and Hauptmann (2023)
+  method: stanceflow.methods.texts.vtcg:Vtcg
+  files: [concepts]
+  settings:
+    backbone: facebook/bart-base
+    learning_rate: 0.000005
+    warmup_steps: 300
+    max_tokens: 300
+    batch_size: 32
+    epochs: 30
+    patience: 5
+  budgets:
+    smoke:
+      settings:
+        {epochs: 1, max_tokens: 64, learning_rate: 0.0006, schedule: constant_with_warmup, warmup_steps: 0}
+
+segp:
+  <<: *transformer
+  name: SEGP
+  group: Prompt-tuning
+  masked_head: true
+  reconstruction: true
+  citation: Wang et al. (2022)
+  method: stanceflow.methods.texts.segp:Segp
+  settings: {<<: *transformer_settings, max_tokens: 128}
+
+gda_cl:
+  <<: *transformer
+  name: GDA-CL
+  reconstruction: true
+  citation: Li and Yuan (2022)
+  method: stanceflow.methods.texts.gda_cl:GdaCl
+  settings: {<<: *transformer_settings, generator: openai-community/gpt2, max_tokens: 128}
+  budgets:
+    smoke:
+      settings:
+        {epochs: 1, max_tokens: 64, generator_epochs: 1, generator_tokens: 12, samples: 12, generated: 6}
+
+sscl:
+  <<: *transformer
+  name: SSCL
+  reconstruction: true
+  citation: Zou et al. (2022)
+  method: stanceflow.methods.texts.sscl:Sscl
+  mem_mb: 16000
+  settings:
+    <<: *transformer_settings
+    optimiser: adam
+    head_learning_rate: 0.002
+    weight_decay: 0.00001
+    max_tokens: 64
+    batch_size: 64
+    epochs: 50
+    patience: 5
+
 bilstm_history: {variant_of: bilstm, name: "BiLSTM, with history", settings: &history {history: true}}
 tan_history: {variant_of: tan, name: "TAN, with history", settings: *history}
 gcae_history: {variant_of: gcae, name: "GCAE, with history", settings: *history}
@@ -227,6 +333,86 @@ deem:
     transcript: stanceflow:prompts/texts/transcript.jinja
     deem: stanceflow:prompts/texts/deem.jinja
 
+dqa:
+  <<: *asking
+  name: DQA
+  citation: Zhang et al. (2022)
+  method: stanceflow.methods.texts.dqa:Dqa
+  prompts:
+    <<: *material
+    question: stanceflow:prompts/texts/dqa.jinja
+
+cola:
+  <<: *asking
+  name: COLA
+  citation: Lan et al. (2024)
+  method: stanceflow.methods.texts.cola:Cola
+  prompts:
+    <<: *material
+    expert: stanceflow:prompts/texts/cola/expert.jinja
+    advocate: stanceflow:prompts/texts/cola/advocate.jinja
+    judge: stanceflow:prompts/texts/cola/judge.jinja
+
+edda:
+  <<: *transformer
+  name: EDDA
+  printed_for: gpt_3_5
+  group: LLMs
+  reconstruction: true
+  citation: Ding et al. (2024)
+  method: stanceflow.methods.texts.edda:Edda
+  needs: [rationales]
+  files: [lexicon]
+  prompts: {example: "stanceflow:prompts/texts/edda/example.jinja"}
+  settings:
+    <<: *transformer_settings
+    learning_rate: 0.000005
+    head_learning_rate: 0.001
+    max_tokens: 200
+    batch_size: 16
+    epochs: 10
+    patience: 4
+
+lsd:
+  <<: *graph
+  name: LSD
+  method: stanceflow.methods.texts.lsd.method:Lsd
+  prompts:
+    <<: *material
+    reading: stanceflow:prompts/texts/lsd/reading.jinja
+
+lsd_k1: &hops {variant_of: lsd, follows: lsd, printed_for: llama_3_1_70b, name: "LSD, k = 1", settings: {hops: 1}}
+lsd_k2: {<<: *hops, name: "LSD, k = 2", settings: {hops: 2}}
+
+lsd_direct:
+  <<: *graph
+  name: LSD, no reasoner
+  follows: lsd
+  method: stanceflow.methods.texts.lsd.method:OnePrompt
+  prompts:
+    <<: *premises
+    question: stanceflow:prompts/texts/lsd/direct.jinja
+
+lsd_prompted:
+  variant_of: lsd_direct
+  name: LSD, all in the prompt
+  printed_for: llama_3_1_70b
+  prompts: {question: "stanceflow:prompts/texts/lsd/prompted.jinja"}
+
+dqa_k1:
+  <<: *asking
+  name: DQA, k = 1
+  follows: dqa
+  method: stanceflow.methods.texts.lsd.method:OnePrompt
+  needs: [mentions, edges]
+  settings: {hops: 1}
+  prompts:
+    <<: *premises
+    question: stanceflow:prompts/texts/dqa.jinja
+
+dqa_k2: &paths {variant_of: dqa_k1, printed_for: llama_3_1_70b, name: "DQA, k = 2", settings: {hops: 2}}
+dqa_k3: {<<: *paths, name: "DQA, k = 3", settings: {hops: 3}}
+
 # A stage is no row. The rows that name it under `needs` share its file.
 relations:
   stage: true
@@ -236,3 +422,39 @@ relations:
   prompts:
     transcript: stanceflow:prompts/texts/transcript.jinja
     relation: stanceflow:prompts/texts/relation.jinja
+
+mentions:
+  stage: true
+  name: Targets for LSD ({llm})
+  method: stanceflow.methods.texts.lsd.mentions:Mentions
+  runtime: 1440
+  prompts:
+    <<: *material
+    mentions: stanceflow:prompts/texts/lsd/mentions.jinja
+
+nodes:
+  stage: true
+  method: stanceflow.methods.texts.lsd.nodes:Nodes
+  needs: [mentions]
+  settings: {backbone: google-bert/bert-base-uncased}
+  threads: 8
+  mem_mb: 4000
+  runtime: 120
+
+edges:
+  stage: true
+  name: Edges for LSD ({llm})
+  method: stanceflow.methods.texts.lsd.edges:Edges
+  needs: [nodes]
+  mem_mb: 4000
+  runtime: 2880
+  prompts: {edge: "stanceflow:prompts/texts/lsd/edge.jinja"}
+
+rationales:
+  stage: true
+  name: Rationales for EDDA ({llm})
+  method: stanceflow.methods.texts.rationales:Rationales
+  runtime: 1440
+  prompts:
+    <<: *material
+    rationale: stanceflow:prompts/texts/edda/rationale.jinja

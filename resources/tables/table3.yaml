@@ -11,6 +11,7 @@ notes:
   - >-
     COLA and the LLMs are scored on a sample of at most 200 test users, as is every row of Table 3
     (sample). A row that says "no LLM configured" was not run.
+prompting: [llm_prompt, cola]
 rows:
   - id: majority
   - id: activity

@@ -9,6 +9,7 @@ notes:
     Tokens are input and output together, as the server counted them, whether a reply was paid for
     in this run or came from the cache. Refusals and unparsed replies count users, and are scored
     as wrong. The prompts are not the authors', so the printed counts differ.
+prompting: [llm_prompt, cola]
 rows:
   - id: gpt_4o_mini
     name: GPT-4o-mini

@@ -3,11 +3,13 @@
 import csv
 import random
 from dataclasses import replace
+from pathlib import Path
 
 from stanceflow.corpus.conversations import RELATIONS
 from stanceflow.corpus.text_file import read_texts
 from stanceflow.encoding.stages import text_vectors
 from stanceflow.files import write_json
+from stanceflow.planning.entries import OF_ENDPOINT
 from stanceflow.planning.plan import Plan
 from stanceflow.runs.loading import start
 from stanceflow.tasks.answers import separate
@@ -54,10 +56,11 @@ def corpus_of(rows, folder):
     return read_texts(save_sheet(rows, folder / "texts.csv"), None, False)
 
 
-def task_of(corpus):
+def task_of(corpus, parts=None):
     texts = corpus.texts
     items = texts[["id"]].assign(label=corpus.labels.label, unit=texts.thread, band=None)
-    membership, answers = separate(items, split_texts(corpus, 42, "texts"))
+    parts = split_texts(corpus, 42, "texts") if parts is None else parts
+    membership, answers = separate(items, parts, "f_avg")
     return TextTask.of(texts, membership), answers
 
 
@@ -91,6 +94,11 @@ class Bench:
                 task.texts[["id", *RELATIONS]].assign(llm=None).to_parquet(file)
             if file := recipe.stages[name].get("text_vectors"):
                 text_vectors(task.texts.text, self.encoder, self.folder / "cache").write(file)
+        for need, stage in variant.needed.items():
+            if need in OF_ENDPOINT:
+                file = Path(self.plan.paths.table_stage.format(topic=self.target.id, stage=stage))
+                file.parent.mkdir(exist_ok=True)
+                self.method(stage, task).build(task.unlabelled()).to_parquet(file)
         return recipe
 
     def method(self, row, task, **settings):

@@ -6,6 +6,5 @@ from stanceflow.reporting.runs import TopicRuns
 
 with job() as rule:
     topics = [TopicRuns(**topic) for topic in rule.params.settings["topics"]]
-    template = Path(rule.input.template).read_text(encoding="utf-8")
-    page = case_page(template, topics, rule.params.settings["pairs"])
+    page = case_page(rule.input.template, topics, rule.params.settings["pairs"])
     Path(rule.output[0]).write_text(page, encoding="utf-8")

@@ -5,15 +5,11 @@ from stanceflow.llm.ledger import Ledger
 from stanceflow.llm.settings import Cap
 from stanceflow.reporting.estimate import estimate_grid
 from stanceflow.reporting.formats import markdown, write_grid
-from stanceflow.runs.estimating import estimate
-from stanceflow.runs.recipe import Recipe
-from stanceflow.tasks.reading import read_task
+from stanceflow.runs.estimating import estimates
 
 with job() as rule:
-    settings, rows = rule.params.settings, []
-    for row in progress(settings["jobs"], "Estimating", len(settings["jobs"]), "row"):
-        task = read_task(row["kind"], row["inputs"]["corpus"], row["inputs"]["task"])
-        rows.append(row | estimate(Recipe(**row["recipe"]), task, row["seed"]))
+    settings = rule.params.settings
+    rows = list(estimates(progress(settings["jobs"], "Estimating", len(settings["jobs"]), "row")))
     cap = Cap(**settings["cap"])
     grid = estimate_grid(rows, cap, Ledger(Path(settings["shared"]), cap).spent())
     write_grid(grid, rule.output.csv, rule.output.markdown, rule.output.latex)

@@ -8,12 +8,18 @@ from stanceflow.job import job
 from stanceflow.tasks.answers import ANSWERS, separate
 from stanceflow.tasks.task import MEMBERSHIP
 from stanceflow.tasks.thread_split import split_texts
+from stanceflow.tasks.unseen_split import leave_out
 
 with job() as rule:
     corpus, settings = TextCorpus.read(rule.input.texts, rule.input.labels), rule.params.settings
     texts, starts = corpus.texts, [*settings["bands"].values(), math.inf]
     bands = pd.cut(texts.depth, starts, right=False, labels=list(settings["bands"])).astype("str")
     items = texts[["id"]].assign(label=corpus.labels.label, unit=texts.thread, band=bands)
-    membership, answers = separate(items, split_texts(corpus, settings["seed"], settings["where"]))
+    seed, where = settings["seed"], settings["where"]
+    if held_out := settings["held_out"]:
+        parts = leave_out(corpus, held_out, settings["whole"], seed, where)
+    else:
+        parts = split_texts(corpus, seed, where)
+    membership, answers = separate(items, parts, settings["metric"])
     write_table(rule.output.task, membership, MEMBERSHIP)
     write_table(rule.output.answers, answers, ANSWERS)

@@ -10,6 +10,7 @@ notes:
     A stance that a band's test texts lack has an F1 of 0, which caps that band at 50. A band in
     fewer than five threads has no interval. The paper does not say which ChatGPT its column has;
     it is shown under GPT-3.5.
+prompting: [one_shot, deem]
 rows:
   - id: crossnet_history
     published:

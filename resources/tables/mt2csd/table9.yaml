@@ -15,6 +15,7 @@ notes:
   - >-
     Post-T is not public. The printed average covers it and all five other targets, and the printed
     values are means of three runs.
+prompting: [one_shot, deem]
 rows:
   - id: majority
   - id: tfidf

@@ -10,8 +10,9 @@ import pyarrow as pa
 from stanceflow.corpus.conversations import RELATIONS, STANCES, TEXTS
 from stanceflow.corpus.tables import read_table, write_table
 from stanceflow.corpus.trees import ROOT, climb
-from stanceflow.errors import UserError
+from stanceflow.errors import UserError, unknown
 from stanceflow.files import StrPath
+from stanceflow.phrases import spelling
 
 # A text with no label is context for others. `part` is given for all labelled texts, or for none.
 LABELS = pa.schema([("label", pa.string()), ("part", pa.string())])
@@ -52,6 +53,26 @@ class TextCorpus:
     def write(self, texts: StrPath, labels: StrPath) -> None:
         write_table(texts, self.texts, TEXTS)
         write_table(labels, self.labels, LABELS)
+
+    def about(self, target: str, where: str) -> pd.Series:
+        """Which texts have this target, however it is spelt."""
+        names = self.texts.target.unique()
+        if not (same := [name for name in names if spelling(name) == spelling(target)]):
+            raise UserError(f"{where}: {unknown('target', target, filter(None, names[:50]))}")
+        return self.texts.target.isin(same)
+
+    def describe_parts(self, target: str, where: str) -> dict[str, int | None]:
+        """The counts behind LSD's Table 1. Train and validation are None unless both are given."""
+        labels, given = self.labels[self.about(target, where)].dropna(subset="label"), self.labels
+        parts = {part: [part] for part in ("train", "validation", "test")}
+        counts: dict[str, int | None] = {"total": len(labels)}
+        for name, members in (parts | {"train_validation": ["train", "validation"]}).items():
+            own = labels.label[labels.part.isin(members)]
+            needed = "validation" if name in ("train", "validation") else "test"
+            found = {stance: int((own == stance).sum()) for stance in STANCES} | {"all": len(own)}
+            known = (given.part == needed).any()
+            counts |= {f"{name}_{key}": n if known else None for key, n in found.items()}
+        return counts
 
     def describe(self) -> dict[str, Any]:
         """The counts behind MT²-CSD's Tables VII and VIII."""

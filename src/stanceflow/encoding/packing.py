@@ -21,7 +21,9 @@ def drop_padding(network: nn.Module) -> None:
     """Switch the transformers in `network` that allow it, in place."""
     models: list[Any] = [each for each in network.modules() if type(each).__name__ in _MODELS]
     for model in models:
-        if not model.config.is_decoder and not drops_padding(model):
+        # Inside an EncoderDecoderModel, the layers keep another config, and would not be switched.
+        switchable = model.encoder.config is model.config and not model.config.is_decoder
+        if switchable and not drops_padding(model):
             model.set_attn_implementation(_PACKED)
             model.register_forward_pre_hook(_pass_mask_on, with_kwargs=True)
             model.encoder.register_forward_pre_hook(_pack, with_kwargs=True)

@@ -13,6 +13,12 @@ _LAST_LINES = 5
 _ECHO_WORDS = 5
 
 
+def field(reply: Reply, name: str) -> str:
+    """What follows "NAME:" on the last line that starts so; empty if none does."""
+    found = re.findall(rf"(?im)^[\W\d]*{name}[ *]*:[ *]*(.*)", reply.text)
+    return str(found[-1]).strip() if found else ""
+
+
 class Extractor:
     """The last FINAL ANSWER decides; without one, the last of five lines that names a class.
 

@@ -8,6 +8,7 @@ from stanceflow.llm.reply import Reply
 from stanceflow.llm.settings import Connection
 
 CHARACTERS_PER_TOKEN = 4  # Of English text, roughly.
+UNSENT = "unsent"  # How a stand-in reply finishes.
 
 
 class Estimator(Client):
@@ -28,12 +29,14 @@ class Estimator(Client):
             return reply
         self._input_tokens[key] = math.ceil(len(prompt) / CHARACTERS_PER_TOKEN)
         # The key keeps apart the later prompts that are built on this reply.
-        return Reply(key.ljust(CHARACTERS_PER_TOKEN * self.endpoint.max_tokens, "x"))
+        return Reply(key.ljust(CHARACTERS_PER_TOKEN * self.endpoint.max_tokens, "x"), finish=UNSENT)
 
-    @property
-    def estimate(self) -> dict[str, float | None]:
-        calls, price = len(self._input_tokens), self.endpoint.price
-        tokens = sum(self._input_tokens.values()), calls * self.endpoint.output_limit
+    def estimate(self, counted: set[str]) -> dict[str, float | None]:
+        """Leave out the calls that other rows have `counted`, and add the rest to that."""
+        new = {key: size for key, size in self._input_tokens.items() if key not in counted}
+        counted.update(new)
+        calls, price = len(new), self.endpoint.price
+        tokens = sum(new.values()), calls * self.endpoint.output_limit
         return {
             "cached_calls": len(self._cached),
             "calls": calls,

@@ -1,19 +1,23 @@
 """What all that asks an LLM shares: the client, the templates, and the account of calls."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 from stanceflow.errors import UserError
+from stanceflow.job import log
 from stanceflow.llm.client import Client
-from stanceflow.llm.estimator import Estimator
+from stanceflow.llm.estimator import UNSENT, Estimator
 from stanceflow.llm.prompts import Prompts
 from stanceflow.llm.reply import Reply, Usage
 from stanceflow.llm.settings import Connection
 from stanceflow.methods.contract import Settings, Worker
 
 Result = TypeVar("Result")
+_AT_ONCE = 5000
 
 
 class PromptingSettings(Settings):
@@ -34,9 +38,12 @@ class Dialogue:
     shown: list[str]  # Those texts.
     turns: list[tuple[str, str, Reply]] = field(default_factory=list)
 
-    def ask(self, template: str, **values: Any) -> Reply:
+    def ask(self, template: str, assumed: str = "", **values: Any) -> Reply:
+        """`assumed` is the reply that an estimate goes on with, if later calls depend on it."""
         prompt = self.asker.prompts.render(template, **self.values | values)
         reply = self.asker.client.ask(prompt, self.about, self.asker.settings.temperature)
+        if assumed and reply.finish == UNSENT:
+            reply = Reply(assumed)
         self.turns.append((template, prompt, reply))
         if reply.refused:
             raise Refusal
@@ -45,6 +52,11 @@ class Dialogue:
 
 class Asking(Worker):
     settings: PromptingSettings
+    _used = Usage()
+
+    @cached_property
+    def _tally(self) -> Counter[str]:
+        return Counter()
 
     @cached_property
     def client(self) -> Client:
@@ -71,13 +83,23 @@ class Asking(Worker):
         results = self.client.map(held, dialogues)
         replies = [reply for dialogue in dialogues for _, _, reply in dialogue.turns]
         refusals = sum(reply.refused for reply in replies)
+        unparsed = results.count(None) - refusals
+        self._tally.update(calls=len(replies), refusals=refusals, unparsed=unparsed)
+        self._used = sum((reply.usage for reply in replies), self._used)
         self.notes["model"] = self.client.endpoint.model
-        self.notes["usage"] = {
-            "calls": len(replies),
-            **asdict(sum((reply.usage for reply in replies), Usage())),
-            "refusals": refusals,
-            "unparsed": results.count(None) - refusals,
-        }
-        if isinstance(self.client, Estimator):
-            self.notes["estimate"] = self.client.estimate
+        self.notes["usage"] = {**self._tally, **asdict(self._used)}
         return results
+
+    def hold_many(
+        self,
+        dialogues: Iterable[Dialogue],
+        converse: Callable[[Dialogue], Result | None],
+        total: int,
+    ) -> Iterator[Result | None]:
+        """As `hold`, with only some of the prompts in memory at a time."""
+        waiting, done = iter(dialogues), 0
+        while some := list(islice(waiting, _AT_ONCE)):
+            yield from self.hold(some, converse)
+            done += len(some)
+            if total > _AT_ONCE:
+                log.info("Asked %d of %d", done, total)

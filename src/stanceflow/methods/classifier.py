@@ -13,11 +13,10 @@ from stanceflow.job import Progress
 
 
 class Classifier(nn.Module, ABC):
-    """Holds a task's encoded items, and is called with their numbers.
+    """Holds a task's encoded items, and is called with their numbers."""
 
-    Its pretrained part, if it has one, is named `transformer`.
-    """
-
+    # The names of its pretrained parts, and for each a factor on the learning rate.
+    pretrained = {"transformer": 1}
     lengths: np.ndarray  # Tokens of each item.
     whole_batches = False  # True if an item's loss depends on the others in its batch.
 

@@ -36,6 +36,7 @@ class Materials:
     llm: Mapping[str, Any] = field(default_factory=dict)  # The keys of a `Connection`.
     topic: Mapping[str, Any] = field(default_factory=dict)  # Its subject, expert and flair map.
     files: Mapping[str, str] = field(default_factory=dict)  # Those that are configured.
+    generator: Backbone | None = None  # A second model, which the setting of this name pins.
 
     @property
     def backbone(self) -> Backbone:
@@ -85,6 +86,10 @@ class Method(Worker, ABC, Generic[T]):
     @abstractmethod
     def predict(self, task: T, state: State, items: np.ndarray) -> np.ndarray:
         """One row of class scores for each of `items`. A row of NaN is no prediction."""
+
+    def rehearse(self, task: T, items: np.ndarray) -> None:
+        """For the estimate of LLM use: ask all that `fit` and `predict` would."""
+        self.predict(task, self.fit(task), items)
 
 
 class UserMethod(Method[UserTask]):

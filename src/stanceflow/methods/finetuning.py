@@ -12,7 +12,7 @@ from stanceflow.encoding.device import DEVICE, autocast, place
 from stanceflow.job import Progress, log
 from stanceflow.methods.classifier import Classifier
 from stanceflow.methods.contract import Method, State, T
-from stanceflow.methods.optimising import OptimiserSettings, optimising
+from stanceflow.methods.optimising import OptimiserSettings, batches, optimising
 from stanceflow.methods.weights import restore, weights_of
 from stanceflow.scoring.validation import validation_score
 
@@ -46,20 +46,24 @@ class FineTuning(Method[T]):
         """What `classifier` must know of the training data. It finds that in `self.prepared`."""
         return {}
 
+    def lessons(self, task: T, epoch: int) -> np.ndarray:
+        """The items of an epoch, for a method with a curriculum. The first epoch is 1."""
+        return task.train
+
     def fit(self, task: T) -> State:
         self.prepared = self.prepare(task)
         settings, network = self.settings, self.classifier(task)
         place(network)
-        steps = settings.epochs * math.ceil(len(task.train) / settings.batch_size)
+        lessons = [self.lessons(task, epoch) for epoch in range(1, settings.epochs + 1)]
+        steps = sum(math.ceil(len(items) / settings.batch_size) for items in lessons)
         optimiser, schedule = optimising(network, settings, steps)
         meter, random = Progress("Training", steps, "step"), np.random.default_rng(self.seed)
         best_score, best_epoch, best = -1.0, 0, State()
-        for epoch in range(1, settings.epochs + 1):
-            network.before_epoch(task.train)
+        for epoch, items in enumerate(lessons, start=1):
+            network.before_epoch(items)
             network.train()
-            order = random.permutation(task.train)
-            for start in range(0, len(order), settings.batch_size):
-                self._accumulate(network, task, order[start : start + settings.batch_size])
+            for batch in batches(random.permutation(items), settings.batch_size):
+                self._accumulate(network, task, batch)
                 nn.utils.clip_grad_norm_(
                     network.parameters(), settings.max_gradient_norm, error_if_nonfinite=True
                 )

@@ -1,14 +1,18 @@
-"""The optimiser and the schedule of the fine-tuning trainer."""
+"""The optimiser and the schedule of the fine-tuning trainer, and a plain loop beside it."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
+import numpy as np
 import torch
 from pydantic import NonNegativeInt, PositiveFloat
-from torch import nn
+from torch import Tensor, nn
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 from transformers import get_scheduler
 
+from stanceflow.job import progress
+from stanceflow.methods.classifier import Classifier
 from stanceflow.methods.contract import Settings
 
 _BASE_SIZE = 768 * 12  # BERT-base's width times its depth.
@@ -25,7 +29,7 @@ class OptimiserSettings(Settings):
 
 
 def optimising(
-    network: nn.Module, settings: OptimiserSettings, steps: int
+    network: Classifier, settings: OptimiserSettings, steps: int
 ) -> tuple[Optimizer, LRScheduler]:
     """Biases and normalisation gains do not decay."""
     rate = settings.learning_rate
@@ -34,7 +38,8 @@ def optimising(
         rate *= max(1, _BASE_SIZE / (config.hidden_size * config.num_hidden_layers))
     groups: dict[tuple[float, float], list[nn.Parameter]] = {}
     for name, parameter in network.named_parameters():
-        own = rate if name.startswith("transformer.") else settings.head_learning_rate or rate
+        factor = network.pretrained.get(name.partition(".")[0])
+        own = factor * rate if factor else settings.head_learning_rate or rate
         decay = settings.weight_decay if parameter.ndim > 1 else 0.0
         groups.setdefault((own, decay), []).append(parameter)
     listed = [{"params": p, "lr": lr, "weight_decay": decay} for (lr, decay), p in groups.items()]
@@ -45,3 +50,24 @@ def optimising(
         "nadam": lambda: torch.optim.NAdam(listed),
     }[settings.optimiser]()
     return optimiser, get_scheduler(settings.schedule, optimiser, settings.warmup_steps, steps)
+
+
+def batches(items: np.ndarray, size: int) -> list[np.ndarray]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def descend(
+    model: nn.Module,
+    loss: Callable[[np.ndarray], Tensor],
+    steps: list[np.ndarray],
+    rate: float,
+    what: str,
+) -> None:
+    """Train a model that only helps another, and so is never validated."""
+    optimiser = torch.optim.AdamW(model.train().parameters(), rate, fused=True)
+    for batch in progress(steps, what, len(steps), "step"):
+        loss(batch).backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
+        optimiser.step()
+        optimiser.zero_grad()
+    model.eval()

@@ -1,7 +1,7 @@
 """Methods that label by prompting an LLM."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -31,23 +31,21 @@ class Prompting(Asking, Method[T]):
 
     def predict(self, task: T, state: State, items: np.ndarray) -> np.ndarray:
         dialogues = self.dialogues(task, state, items)
-        labels = self.labels(task, dialogues, self.converse)
-        self.evidence = [
-            [
-                {"step": step, "prompt": prompt, "reply": reply.content}
-                | {"reasoning": reply.reasoning, "finish": reply.finish}
-                for step, prompt, reply in dialogue.turns
-            ]
-            for dialogue in dialogues
-        ]
+        labels = self.labels(task, dialogues)
+        self.evidence = list(map(self.evidence_of, dialogues))
         one_hot = dict(zip(task.classes, np.eye(len(task.classes)), strict=True))
         return np.array([one_hot.get(label or "", [np.nan] * len(one_hot)) for label in labels])
 
-    def labels(
-        self, task: T, dialogues: list[Dialogue], converse: Callable[[Dialogue], Reply]
-    ) -> list[str | None]:
+    def evidence_of(self, dialogue: Dialogue) -> Any:
+        return [
+            {"step": step, "prompt": prompt, "reply": reply.content}
+            | {"reasoning": reply.reasoning, "finish": reply.finish}
+            for step, prompt, reply in dialogue.turns
+        ]
+
+    def labels(self, task: T, dialogues: list[Dialogue]) -> list[str | None]:
         synonyms = self.synonyms(task.classes)
         extractor = Extractor(task.classes, synonyms)
         for dialogue in dialogues:
             dialogue.values |= {**self.materials.topic, "classes": task.classes, "hints": synonyms}
-        return self.hold(dialogues, lambda each: extractor.label(converse(each), each.shown))
+        return self.hold(dialogues, lambda each: extractor.label(self.converse(each), each.shown))

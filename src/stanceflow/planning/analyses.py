@@ -1,9 +1,9 @@
-"""Which runs the analyses read: the figures, the case studies and the estimate of LLM use."""
+"""Which runs the analyses read: the figures, the case studies and the proofs."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from stanceflow.llm.ledger import LEDGER
+from stanceflow.planning.paths import fixed
 from stanceflow.planning.plan import Plan
 from stanceflow.planning.subjects import Subject
 from stanceflow.planning.tables import listed_rows
@@ -23,7 +23,7 @@ def topic_runs(plan: Plan, methods: list[str]) -> list[TopicRuns]:
     return _runs(plan, plan.selected("users"), [plan.users[id_] for id_ in methods])
 
 
-def _runs(plan: Plan, subjects: list[Subject], variants: list[Variant]) -> list[TopicRuns]:
+def _runs(plan: Plan, subjects: Sequence[Subject], variants: list[Variant]) -> list[TopicRuns]:
     paths = plan.paths
     corpora = {
         "users": (paths.interactions, paths.labels),
@@ -75,40 +75,31 @@ def case_runs(plan: Plan) -> list[TopicRuns]:
 def thread_runs(plan: Plan) -> list[TopicRuns]:
     """For MT²-CSD's Table XII: each selected target, with every row of its Table IX."""
     variants = [plan.texts[id_] for id_ in listed_rows(declarations()["mt2csd/table9"], plan.texts)]
-    return _runs(plan, plan.selected("texts"), variants)
+    return _runs(plan, plan.targets.chosen("threads"), variants)
 
 
 def relation_files(plan: Plan) -> dict[str, list[str]]:
     """For MT²-CSD's Figure 4: by each selected target's name, its labels and its relations."""
-    patterns = plan.paths.text_labels, plan.paths.relations
-    return {t.name: [each.format(topic=t.id) for each in patterns] for t in plan.selected("texts")}
+    patterns = plan.paths.text_labels, fixed(plan.paths.table_stage, stage="relations")
+    targets = plan.targets.chosen("threads")
+    return {t.name: [each.format(topic=t.id) for each in patterns] for t in targets}
 
 
-def llm_jobs(plan: Plan) -> list[dict[str, Any]]:
-    """What each selected or compared LLM row, and each stage that asks an LLM, would be given."""
-    jobs = []
-    for kind, rows in plan.rows.items():
-        compared = [id_ for pair in plan.compare for id_ in pair] if kind == "users" else []
-        variants = [rows[id_] for id_ in dict.fromkeys([*rows.selected, *compared])]
-        variants += rows.stages.values()
-        jobs += [
-            {
-                "kind": kind,
-                "topic": f"{subject.name} ({kind})",
-                "name": variant.name,
-                "code": variant.code,
-                "seed": plan.seeds[0],
-                "inputs": variant.inputs(subject, subject.split),
-                "recipe": variant.recipe(subject).model_dump() | variant.access(subject.id),
-            }
-            for subject in plan.selected(kind)
-            for variant in variants
-            if variant.llm
-        ]
-    return jobs
-
-
-def ledger_time(plan: Plan) -> float | None:
-    """An estimate is out of date once anything has been spent."""
-    path = Path(plan.paths.llm_shared, LEDGER)
-    return path.stat().st_mtime if path.exists() else None
+def proof_runs(plan: Plan) -> list[dict[str, Any]]:
+    """For each selected unseen target and each of LSD's rows: its predictions and its graph."""
+    rows = [plan.texts[id_] for id_ in plan.texts.selected if plan.texts[id_].method == "lsd"]
+    paths = plan.paths
+    return [
+        {
+            "name": f"{target.name}: {row.name}" + " (smoke run)" * (plan.config.budget == "smoke"),
+            "files": {
+                "texts": paths.texts.format(topic=target.corpus),
+                "answers": paths.answers.format(kind="texts", topic=target.id, split=target.split),
+                "predictions": row.outputs(paths.predictions, target, target.split, plan.seeds)[0],
+                "record": row.outputs(paths.record, target, target.split, plan.seeds)[0],
+                **row.recipe(target).stages[""],
+            },
+        }
+        for target in plan.targets.chosen("unseen")
+        for row in rows
+    ]

@@ -14,10 +14,7 @@ SMOKE = "google/bert_uncased_L-2_H-128_A-2"
 
 class Backbones:
     def __init__(self, config: Config, entries: list[Entry]) -> None:
-        named = {TEXT_ENCODER}
-        for entry in entries:
-            own = [entry.settings.get("backbone"), *entry.search.get("backbone", [])]
-            named.update(filter(None, own))
+        named = {TEXT_ENCODER}.union(*(entry.models for entry in entries))
         # The hub answers to the short form of its older names too.
         full = {name.rpartition("/")[2]: name for name in named} | {name: name for name in named}
         self.swaps = dict.fromkeys(named, SMOKE) if config.budget == "smoke" else {}

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from stanceflow.planning.paths import OF_ANNOTATION
 from stanceflow.planning.plan import Plan
 from stanceflow.planning.subjects import Subject
-from stanceflow.planning.targets import NOT_PUBLIC, Target, bands
+from stanceflow.planning.targets import NOT_PUBLIC, Target, UnseenTarget, bands
 from stanceflow.reporting.declaration import NOT_SELECTED, Column, Declaration
 
 
@@ -24,22 +25,34 @@ def columns_of(plan: Plan, declared: Declaration) -> tuple[list[Column], dict[st
         planned = list(_topics(plan, declared))
     else:
         planned = list((_pairs if declared.kind == "transfer" else _targets)(plan, declared))
-    columns = [column for column, _ in planned]
     sources = {column.id: source for column, source in planned if source and not column.absent}
-    if declared.summary:
-        covered = [c for c in columns if c.id in sources and c.id in declared.columns]
-        name = declared.summary.capitalize()
-        absent, covers = "" if covered else NOT_SELECTED, [column.id for column in covered]
-        columns.append(
-            Column(
-                id=declared.summary, name=name, absent=absent, shown=len(covers) > 1, covers=covers
+    columns: list[Column] = []
+    for (corpus, name), group in groupby(planned, lambda each: _group(each[1])):
+        own = [column for column, _ in group]
+        columns += own
+        if declared.summary:
+            # A user's dataset has a summary of its own, or none: it never changes the paper's.
+            covers = [c.id for c in own if c.id in sources and (corpus or c.id in declared.columns)]
+            summary = Column(
+                id="/".join(filter(None, [corpus, declared.summary])),
+                name=f"{name} {declared.summary}" if name else declared.summary.capitalize(),
+                absent="" if covers else NOT_SELECTED,
+                shown=len(covers) > 1,
+                covers=covers,
+                metric=own[0].metric,
             )
-        )
+            columns.append(summary)
     return columns, sources
 
 
-def _column(id_: str, name: str, selected: bool) -> Column:
-    return Column(id=id_, name=name, shown=selected, absent="" if selected else NOT_SELECTED)
+def _group(source: Source | None) -> tuple[str, str]:
+    subject = source and source.subject
+    return (subject.corpus, subject.corpus_name) if isinstance(subject, UnseenTarget) else ("", "")
+
+
+def _column(id_: str, name: str, selected: bool, metric: str = "f_avg") -> Column:
+    absent = "" if selected else NOT_SELECTED
+    return Column(id=id_, name=name, shown=selected, absent=absent, metric=metric)
 
 
 def _topics(plan: Plan, declared: Declaration) -> Planned:
@@ -54,14 +67,15 @@ def _by_column(plan: Plan) -> dict[str, Target]:
 
 def _targets(plan: Plan, declared: Declaration) -> Planned:
     targets, chosen = _by_column(plan), plan.targets.selected
-    own = [id_ for id_ in chosen if id_ not in plan.targets.released]
+    alike = plan.targets.chosen(declared.split or Target.split) if declared.own_columns else []
+    own = [target.column for target in alike if target.id not in plan.targets.released]
     for id_ in [*declared.columns, *own]:
         if id_ in NOT_PUBLIC:
             column = Column(id=id_, name=NOT_PUBLIC[id_], shown=False, absent="data not public")
             source, depths = None, bands(post_as_target=True)
         else:
             target = targets[id_]
-            column = _column(id_, target.name, target.id in chosen)
+            column = _column(id_, target.name, target.id in chosen, target.dataset.metric)
             source, depths = Source(target), target.bands
             if declared.statistic in OF_ANNOTATION and not target.dataset.annotate:
                 why = "not annotated here" if id_ in own else "raw material not public"

@@ -37,6 +37,8 @@ class Config(Schema):
     backbones: dict[str, str] = {}
     files: dict[str, str] = {}
     released_relations: bool = True
+    whole_target: bool = False
+    corrections: dict[str, dict[Literal["mentions", "edges"], str]] = {}
     keep_weights: bool = False
     datasets: dict[Id, Dataset] = {}
     find_subreddits: Names = []
@@ -55,12 +57,12 @@ class Config(Schema):
 
 
 def select(what: str, names: list[str] | None, valid: Iterable[str]) -> list[str]:
-    """The full ids that `names` mean, in order; with None, all. A bare name is every match."""
+    """The full ids that `names` mean, in order; with None, all. Half an id names every match."""
     valid, chosen = list(valid), []
     if names == []:
         raise UserError(f"In the configuration: `{what}s` is empty. Name one, or remove the key.")
     for name in map(str.casefold, valid if names is None else names):
-        matches = [id_ for id_ in valid if name in (id_, id_.rpartition("/")[2])]
+        matches = [id_ for id_ in valid if name in (id_, *id_.split("/"))]
         if not matches:
             known = valid if "/" in name else {id_.rpartition("/")[2] for id_ in valid}
             raise UserError(f"In the configuration: {what}s: {unknown(what, name, known)}")

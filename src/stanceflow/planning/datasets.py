@@ -4,7 +4,7 @@ import glob
 import hashlib
 import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
@@ -32,6 +32,8 @@ class Dataset(Schema):
     annotate: Annotate | None = None
     target: str | None = None
     post_as_target: bool = False
+    held_out: list[str] = []
+    metric: Literal["f_avg", "macro_f1"] = "f_avg"
 
     dumps: Names = []
     api: Api | None = None
@@ -62,6 +64,10 @@ class Dataset(Schema):
             raise ValueError("a target applies to `texts` and `annotate`.")
         if targets > 1 or (self.annotate and not targets):
             raise ValueError("give either a `target`, or `post_as_target: true`.")
+        if self.held_out and (self.post_as_target or not self.texts):
+            raise ValueError("`held_out` applies to `texts` whose rows name their targets.")
+        if "metric" in self.model_fields_set and not self.held_out:
+            raise ValueError("`metric` applies to targets that are `held_out`.")
         if self.after and self.before and self.after >= self.before:
             raise ValueError("`after` must be an earlier day than `before`.")
         return self

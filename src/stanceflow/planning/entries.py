@@ -1,6 +1,6 @@
 """Method entries: the shipped ones in `config/methods`, and the user's under `method_entries`."""
 
-from typing import Any, Literal
+from typing import Any
 
 import yaml
 from pydantic import Field, PositiveInt
@@ -10,12 +10,11 @@ from stanceflow.locations import WORKFLOW
 from stanceflow.planning.config import Budget, Config, select
 from stanceflow.schema import Schema
 
-Stage = Literal["text_vectors", "document_means", "document_poolers", "relations"]
 _SHIPPED = WORKFLOW / "config" / "methods"
-_STAGES_OF = {
-    "users": {"text_vectors", "document_means", "document_poolers"},
-    "texts": {"text_vectors", "relations"},
-}
+VECTORS = {"text_vectors", "document_means", "document_poolers"}  # Stages of each backbone.
+OF_ENDPOINT = {"mentions", "nodes", "edges", "rationales"}  # Each endpoint builds its own.
+_STAGES_OF = {"users": VECTORS, "texts": {"text_vectors", "relations", *OF_ENDPOINT}}
+MODELS = ("backbone", "generator")  # The settings that name a pretrained model.
 
 
 class Entry(Schema):
@@ -26,11 +25,13 @@ class Entry(Schema):
     reconstruction: bool = False  # Its sources leave part of it open, or a resource is replaced.
     masked_head: bool = False  # Its backbone must have a masked-language head.
     stage: bool = False
-    needs: list[Stage] = []
+    needs: list[str] = []
     files: list[str] = []  # Which of the configuration's `files` it reads, if they are given.
     prompts: dict[str, str] = {}  # With these, the entry is a row for each endpoint.
     row: str = ""  # The id of such a row, with {llm} for the endpoint's.
     printed_for: str = ""  # The endpoint that the paper used, whose row has the entry's own id.
+    follows: str = ""  # Another entry: an endpoint that runs it runs this one too.
+    repeats: PositiveInt = 1  # How often a prompting row is asked, each time for fresh samples.
     settings: dict[str, Any] = {}
     search: dict[str, list[Any]] = {}
     draws: PositiveInt | None = None  # Of the grid's points; all of them if unset.
@@ -42,6 +43,12 @@ class Entry(Schema):
     runtime: PositiveInt = 60
     budgets: dict[Budget, dict[str, Any]] = {}  # Keys that differ at a budget.
     changed: dict[str, Any] = {}  # The settings that `method_settings` replaced.
+
+    @property
+    def models(self) -> set[str]:
+        """The pretrained models that it names, before any swap."""
+        named = ([self.settings.get(key), *self.search.get(key, [])] for key in MODELS)
+        return {name for names in named for name in names if name}
 
 
 def load_entries(config: Config) -> dict[str, dict[str, Entry]]:
@@ -76,6 +83,11 @@ def load_entries(config: Config) -> dict[str, dict[str, Entry]]:
         for stage in set(entry.needs) - _STAGES_OF[kind]:
             raise UserError(
                 f"In the method entry '{id_}': {unknown('need', stage, _STAGES_OF[kind])}"
+            )
+        if not entry.prompts and (asked := OF_ENDPOINT.intersection(entry.needs)):
+            raise UserError(
+                f"In the method entry '{id_}': an endpoint builds '{min(asked)}', so only an "
+                "entry with `prompts` can need it."
             )
     return entries
 

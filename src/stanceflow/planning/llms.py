@@ -7,7 +7,7 @@ from typing import Any
 from stanceflow.errors import UserError
 from stanceflow.llm.settings import Connection, Endpoint
 from stanceflow.planning.config import Config, select
-from stanceflow.planning.entries import Entry
+from stanceflow.planning.entries import OF_ENDPOINT, Entry
 from stanceflow.planning.paths import Paths
 
 
@@ -15,11 +15,15 @@ from stanceflow.planning.paths import Paths
 class Llm:
     """An endpoint, as one of its rows uses it."""
 
+    id: str
     method: str  # The id of the entry behind the row.
     kind: str
-    endpoint: Endpoint
     config: Config
     paths: Paths
+
+    @property
+    def endpoint(self) -> Endpoint:
+        return self.config.llms[self.id]
 
     @property
     def max_items(self) -> int | None:
@@ -48,7 +52,10 @@ class Llm:
 def served_entries(config: Config, entries: dict[str, dict[str, Entry]]) -> dict[str, list[str]]:
     """For each endpoint, the full ids of the prompting entries that it runs."""
     prompting = [
-        f"{kind}/{id_}" for kind, own in entries.items() for id_ in own if own[id_].prompts
+        f"{kind}/{id_}"
+        for kind, own in entries.items()
+        for id_, entry in own.items()
+        if entry.prompts and id_ not in OF_ENDPOINT
     ]
     for id_, endpoint in config.llms.items():
         if config.llm_cap.dollars is not None and endpoint.price is None:

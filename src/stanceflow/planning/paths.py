@@ -49,7 +49,8 @@ class Paths:
         self.task = f"{root}/tasks/{{kind}}/{{topic}}/{{split}}.parquet"
         self.answers = f"{root}/answers/{{kind}}/{{topic}}/{{split}}.parquet"
         self.stage = f"{root}/stages/{{kind}}/{{topic}}/{{stage}}/{{backbone}}.safetensors"
-        self.relations = f"{root}/stages/texts/{{topic}}/relations.parquet"
+        self.table_stage = f"{root}/stages/texts/{{topic}}/{{stage}}.parquet"
+        self.lsd_sheets = f"{root}/lsd/{{topic}}/{{endpoint}}"
         self.embedding_cache = f"{self.cache}/embeddings/{{topic}}"
         self.llm_shared = f"{self.cache}/llm"
         self.reply_cache = f"{self.llm_shared}/replies/{{topic}}"
@@ -61,10 +62,6 @@ class Paths:
         self.predictions = f"{run}/seed{{seed}}/{{part}}.parquet"
         self.record = f"{run}/seed{{seed}}/{{part}}.json"
         self.scores = f"{root}/scores/{{kind}}/{{topic}}/{{split}}/{{variant}}.{{part}}.json"
-
-    def stage_of(self, kind: str, topic: str, stage: str, backbone: str) -> str:
-        pattern = self.relations if stage == "relations" else self.stage
-        return pattern.format(kind=kind, topic=topic, stage=stage, backbone=backbone)
 
     def statistics_of(self, kind: str, statistic: str, topic: str) -> str:
         if statistic in OF_ANNOTATION:
@@ -88,12 +85,13 @@ class Paths:
             "corpora",
             "annotation",
             "stages/*",
+            "lsd",
             "tasks/*",
             "answers/*",
             "runs/*",
             "scores/*",
         ]
-        pages = ["cases.html", "mt2csd/table12.*"]
+        pages = ["cases.html", "mt2csd/table12.*", "lsd/proofs.html"]
         files = ["graphs/{topic}.*", "cards/{topic}.*", "flairs/{topic}.csv", *pages]
         derived = [*(f"{folder}/{{topic}}" for folder in folders), *files]
         return {

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from stanceflow.errors import UserError
-from stanceflow.planning.entries import Entry
+from stanceflow.planning.entries import OF_ENDPOINT, Entry
 from stanceflow.planning.llms import Llm, llm_rows, stage_llm
 from stanceflow.planning.variants import Setup, Variant
 
@@ -17,9 +17,9 @@ class Rows:
         self.kind, self._entries = kind, {k: v for k, v in entries.items() if not v.stage}
         llms = {
             id_: [
-                Llm(method, kind, setup.config.llms[id_], setup.config, setup.paths)
-                for method in entries
-                if f"{kind}/{method}" in methods
+                Llm(id_, method, kind, setup.config, setup.paths)
+                for method, entry in entries.items()
+                if f"{kind}/{method}" in methods or f"{kind}/{entry.follows}" in methods
             ]
             for id_, methods in served.items()
         }
@@ -39,14 +39,23 @@ class Rows:
 
     @cached_property
     def stages(self) -> dict[str, Variant]:
-        """A stage asks an LLM only if a selected row needs it, and so only if it is estimated."""
+        """A shared stage asks an LLM only if a selected row needs it, and so is estimated."""
         needed = {stage for id_ in self.selected for stage in self.all[id_].entry.needs}
-        return {
-            id_: Variant(
-                id_, entry, self._setup, stage_llm(id_, self._llms) if id_ in needed else None
-            )
-            for id_, entry in self._stages.items()
-        }
+        setup, stages = self._setup, {}
+        for id_, entry in self._stages.items():
+            if id_ in OF_ENDPOINT:
+                for endpoint in self._llms:
+                    own = Llm(endpoint, id_, self.kind, setup.config, setup.paths)
+                    stages[f"{endpoint}/{id_}"] = Variant(f"{endpoint}/{id_}", entry, setup, own)
+            else:
+                llm = stage_llm(id_, self._llms) if id_ in needed else None
+                stages[id_] = Variant(id_, entry, setup, llm)
+        return stages
+
+    def stages_behind(self, variant: Variant) -> list[Variant]:
+        """Those that it reads, directly or not, each after those that it reads itself."""
+        read = [self.stages[id_] for id_ in variant.needed.values() if id_ in self.stages]
+        return list(dict.fromkeys(s for own in read for s in [*self.stages_behind(own), own]))
 
     @property
     def names(self) -> list[str]:
@@ -57,7 +66,7 @@ class Rows:
         """The id of a prompting method selects its row for every endpoint."""
         chosen = list(self.all) if names is None else []
         for name in (n.partition("/")[2] for n in names or [] if n.startswith(f"{self.kind}/")):
-            rows = [id_ for id_, v in self.all.items() if name in (id_, v.llm and v.llm.method)]
+            rows = [id_ for id_, v in self.all.items() if name in (id_, v.method)]
             if not rows:
                 raise UserError(
                     f"In the configuration: methods: '{name}' needs an endpoint under `llms`."

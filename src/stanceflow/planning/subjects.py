@@ -13,9 +13,19 @@ class Subject:
     id: str  # The `topic` in paths.
     dataset: Dataset
     sources: list[str] = field(default_factory=list)  # The files of a released one.
-    stage_files: dict[str, str] = field(default_factory=dict, kw_only=True)  # For its stages.
+    stage_files: dict[str, dict[str, str]] = field(default_factory=dict, kw_only=True)  # By stage.
     kind: ClassVar[str]
     split: ClassVar[str]  # The usual one.
+
+    @property
+    def corpus(self) -> str:
+        """The `topic` in the paths of its texts, its stages and its caches."""
+        return self.id
+
+    @property
+    def siblings(self) -> list[str]:
+        """The ids of all that share its corpus."""
+        return [self.id]
 
     @property
     def name(self) -> str:

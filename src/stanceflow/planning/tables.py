@@ -14,6 +14,10 @@ from stanceflow.reporting.declaration import (
 
 SMOKE_NOTE = "Smoke run: tiny models and a few steps. These numbers are not results."
 SYNTHETIC_NOTE = "Synthetic data is invented. Its numbers show the workflow, and are not results."
+TEST_NOTES = {
+    False: "Each target is held out in turn, and scored on its test part.",
+    True: "Each target is held out in turn, and scored on all its texts.",
+}
 RECONSTRUCTION_NOTE = (
     "A † marks a reconstruction: its sources leave part of the method open, or a resource is "
     "replaced. Each choice is in the manual."
@@ -26,13 +30,16 @@ def plan_table(plan: Plan, name: str) -> PlannedTable:
     columns, sources = columns_of(plan, declared)
     names = {column.id: column.name for column in columns}
     covered = [
-        f"The {column.id} covers {', '.join(names[id_] for id_ in column.covers)}."
+        f"The {column.name if '/' in column.id else column.id} covers "
+        f"{', '.join(names[id_] for id_ in column.covers)}."
         for column in columns
         if column.covers and column.shown
     ]
     if smoke:
         columns = [c.model_copy(update={"name": f"{c.name} (smoke run)"}) for c in columns]
     notes = [SMOKE_NOTE] if smoke else []
+    if declared.split == "unseen" and declared.kind == "scores":
+        notes.append(TEST_NOTES[plan.config.whole_target])
     if any(source.subject.dataset.synthetic for source in sources.values()):
         notes.append(SYNTHETIC_NOTE)
     table = PlannedTable(
@@ -60,7 +67,14 @@ def plan_table(plan: Plan, name: str) -> PlannedTable:
     }
     rows = _rows(declared, variants, listed)
     marked = [RECONSTRUCTION_NOTE] * any(variants[id_].is_reconstruction for id_ in measured)
-    return table.model_copy(update={"rows": rows, "scores": scores, "notes": table.notes + marked})
+    candidates = [id_ for id_ in measured if variants[id_].method == declared.reference]
+    reference = declared.reference if declared.reference in measured else "".join(candidates[:1])
+    if len(candidates) > 1:
+        marked.append(f"The tests are against {variants[reference].name}.")
+    return table.model_copy(
+        update={"rows": rows, "scores": scores, "reference": reference}
+        | {"notes": table.notes + marked}
+    )
 
 
 def _scores(plan: Plan, declared: Declaration, variant: Variant, source: Source) -> str:
@@ -74,17 +88,26 @@ def _scores(plan: Plan, declared: Declaration, variant: Variant, source: Source)
 
 
 def listed_rows(declared: Declaration, variants: Rows) -> list[str]:
-    """Of the selected rows, those that the table declares, and the user's own and LLMs."""
-    own = [row.id for row in declared.rows]
-    if declared.parts_of:
-        return [id_ for id_ in own if {id_, declared.parts_of} & set(variants.selected)]
+    """Of the selected rows, those that the table declares, and the user's own."""
+    printed = [row.id for row in declared.rows]
+
+    def is_declared(variant: Variant) -> bool:
+        return variant.method in (declared.prompting if variant.llm else printed)
 
     def belongs(variant: Variant) -> bool:
-        if variant.llm:
-            return declared.kind != "transfer"
-        return declared.kind != "usage" and (variant.id in own or not variant.is_shipped)
+        fits = declared.kind != ("transfer" if variant.llm else "usage")
+        return fits and (is_declared(variant) or not variant.is_shipped)
 
-    return [id_ for id_ in variants.selected if belongs(variants[id_])]
+    selected = [variants[id_] for id_ in variants.selected]
+    if not declared.parts_of:
+        return [variant.id for variant in selected if belongs(variant)]
+    whole = {variant.endpoint for variant in selected if variant.method == declared.parts_of}
+    return [
+        variant.id
+        for method in declared.prompting or printed
+        for variant in variants.all.values()
+        if variant.method == method and (variant in selected or variant.endpoint in whole)
+    ]
 
 
 def _rows(declared: Declaration, variants: Rows, listed: list[str]) -> list[Row]:

@@ -1,15 +1,18 @@
 """The columns of the text-stance tables: the released targets, and the user's own."""
 
 import glob
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import yaml
 
-from stanceflow.errors import UserError
+from stanceflow.errors import UserError, unknown
 from stanceflow.locations import RESOURCES
+from stanceflow.phrases import words_of
 from stanceflow.planning.config import Config, select
-from stanceflow.planning.datasets import Dataset, matching
+from stanceflow.planning.datasets import Dataset, matching, user_file
 from stanceflow.planning.paths import Paths
 from stanceflow.planning.subjects import Subject
 from stanceflow.sources.catalogue import sources
@@ -25,6 +28,8 @@ def bands(post_as_target: bool) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class Target(Subject):
+    """A corpus that is split by thread."""
+
     kind = "texts"
     split = "threads"
 
@@ -36,6 +41,14 @@ class Target(Subject):
     def bands(self) -> dict[str, int]:
         return bands(self.dataset.post_as_target)
 
+    @property
+    def brief(self) -> dict[str, Any]:
+        return {"expert": self.dataset.expert or "social science"}
+
+    @property
+    def held_out(self) -> str | None:
+        return next(iter(self.dataset.held_out), None)
+
     def filled(self, key: str) -> list[str]:
         """None until the first exists. From then on, one that is named and missing is an error."""
         found = matching(getattr(self.dataset.annotate, key))
@@ -43,38 +56,113 @@ class Target(Subject):
         return named if any(Path(path).is_file() for path in named) else []
 
 
+@dataclass(frozen=True, kw_only=True)
+class UnseenTarget(Target):
+    """One target of a corpus, with the others as its training data. Its id is CORPUS.TARGET."""
+
+    split = "unseen"
+    corpus_name: str
+    key: str = ""  # In a release's files.
+    others: list[str] = field(default_factory=list)  # All that are held out in turn.
+
+    @property
+    def corpus(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def column(self) -> str:
+        return self.id.replace(".", "/")
+
+    @property
+    def siblings(self) -> list[str]:
+        return self.others
+
+
 class Targets:
     def __init__(self, config: Config, paths: Paths) -> None:
-        released = yaml.safe_load((RESOURCES / "targets.yaml").read_bytes())
-        self.all = {
-            f"{release}.{id_}": _released(f"{release}.{id_}", config, paths, **keys)
-            for release, targets in released.items()
-            for id_, keys in targets.items()
-        }
-        self.released = list(self.all)
-        taken = {*(target.column for target in self.all.values()), *NOT_PUBLIC, "average", "total"}
+        listed = yaml.safe_load((RESOURCES / "targets.yaml").read_bytes())
+        mtcsd = [_mtcsd(id_, name, config, paths) for id_, name in listed["mtcsd"].items()]
+        unseen = [t for id_, keys in listed["unseen"].items() for t in _release(id_, **keys)]
+        self.mtcsd, self.multi_target = [target.id for target in mtcsd], list(listed["unseen"])
+        self.released = [target.id for target in [*mtcsd, *unseen]]
+        taken = {*listed["mtcsd"], *listed["unseen"], *NOT_PUBLIC, "mtcsd", "average", "total"}
         own = {id_: data for id_, data in config.datasets.items() if data.texts or data.annotate}
         for id_ in own.keys() & taken:
             raise UserError(f"In the configuration: datasets: '{id_}' is taken. Rename it.")
-        self.all |= {id_: Target(id_, dataset) for id_, dataset in own.items()}
         self.from_files = [id_ for id_, dataset in own.items() if dataset.texts]
         self.annotated = [id_ for id_, dataset in own.items() if dataset.annotate]
+        targets = [*mtcsd, *unseen, *(t for id_, data in own.items() for t in _own(id_, data))]
+        self.all = {target.id: _corrected(target, config) for target in targets}
+        # Any one of its targets stands for a corpus.
+        self.corpora = {target.corpus: target for target in self.all.values()}
+        for name in config.corrections.keys() - self.corpora.keys():
+            problem = unknown("corpus", name, self.corpora)
+            raise UserError(f"In the configuration: corrections: {problem}")
         full = {id_.replace(".", "/"): id_ for id_ in self.all}
         self.selected = [full[name] for name in select("target", config.targets, full)]
-        for id_ in own.keys() & self.selected:
-            self.all[id_].check_file("texts", self.all[id_].file("texts"))
+        for id_ in own.keys() & {self.all[id_].corpus for id_ in self.selected}:
+            self[id_].check_file("texts", self[id_].file("texts"))
         for id_ in self.annotated:
             _check_sheets(self.all[id_], paths)
 
     def __getitem__(self, id_: str) -> Target:
-        return self.all[id_]
+        return self.all.get(id_) or self.corpora[id_]
+
+    def chosen(self, split: str) -> list[Target]:
+        return [self.all[id_] for id_ in self.selected if self.all[id_].split == split]
+
+    def names(self, corpus: str) -> dict[str, str]:
+        """Of a release's targets, by their keys."""
+        own = [t for t in self.all.values() if isinstance(t, UnseenTarget) and t.corpus == corpus]
+        return {target.key: target.name for target in own}
 
 
-def _released(id_: str, config: Config, paths: Paths, name: str, folder: str) -> Target:
+def _files(folder: str) -> list[str]:
+    return [path for path in sources() if path.startswith(f"{folder}/")]
+
+
+def _mtcsd(id_: str, name: str, config: Config, paths: Paths) -> Target:
+    folder = f"mtcsd/{name}"
     relations = f"{folder}/relations.csv"
-    files = [path for path in sources() if path.startswith(f"{folder}/") and path != relations]
+    files = [path for path in _files(folder) if path != relations]
     given = {"released": paths.source.format(source=relations)} if config.released_relations else {}
-    return Target(id_, Dataset(name=name, texts=folder), files, stage_files=given)
+    dataset = Dataset(name=name, texts=folder)
+    return Target(f"mtcsd.{id_}", dataset, files, stage_files={"relations": given})
+
+
+def _release(corpus: str, name: str, metric: Any, targets: dict[str, Any]) -> Iterator[Target]:
+    ids = [f"{corpus}.{id_}" for id_ in targets]
+    for id_, keys in zip(ids, targets.values(), strict=True):
+        described = {"name": keys["name"], "held_out": [keys["name"]], "expert": keys["expert"]}
+        dataset = Dataset(texts=corpus, metric=metric, **described)
+        key = keys.get("key", keys["name"].casefold())
+        yield UnseenTarget(id_, dataset, _files(corpus), corpus_name=name, key=key, others=ids)
+
+
+def _own(corpus: str, dataset: Dataset) -> Iterator[Target]:
+    if not dataset.held_out:
+        yield Target(corpus, dataset)
+    ids = [f"{corpus}.{'_'.join(words_of(name))}" for name in dataset.held_out]
+    for id_, name in zip(ids, dataset.held_out, strict=True):
+        if ids.count(id_) > 1 or id_ in (f"{corpus}.", f"{corpus}.average"):
+            raise UserError(
+                f"In the configuration: datasets.{corpus}.held_out: '{name}' gives a column id "
+                "that is empty or taken. Name each target once, by words of its own."
+            )
+        own = dataset.model_copy(update={"name": name, "held_out": [name]})
+        yield UnseenTarget(id_, own, corpus_name=dataset.name or corpus, others=ids)
+
+
+def _corrected(target: Target, config: Config) -> Target:
+    files = {}
+    for stage, path in config.corrections.get(target.corpus, {}).items():
+        where = f"In the configuration: corrections.{target.corpus}.{stage}:"
+        if not Path(file := user_file(path)).is_file():
+            raise UserError(f"{where} there is no file {path}.")
+        if Path(file).resolve().is_relative_to(Path(config.results).expanduser().resolve()):
+            raise UserError(f"{where} {path} could be overwritten. Move it out of the results.")
+        files[str(stage)] = {"corrections": file}
+    return replace(target, stage_files=target.stage_files | files)
 
 
 def _check_sheets(target: Target, paths: Paths) -> None:

@@ -12,7 +12,7 @@ from stanceflow.fingerprint import fingerprint
 from stanceflow.planning.backbones import Backbones, slug
 from stanceflow.planning.config import Config
 from stanceflow.planning.datasets import user_file
-from stanceflow.planning.entries import Entry
+from stanceflow.planning.entries import MODELS, OF_ENDPOINT, VECTORS, Entry
 from stanceflow.planning.llms import Llm
 from stanceflow.planning.paths import Paths
 from stanceflow.planning.subjects import Subject
@@ -45,7 +45,10 @@ class Variant:
         self.prompts = {name: user_file(path) for name, path in entry.prompts.items()}
         given = _DEFAULT_FILES | setup.config.files
         self.files = {name: user_file(given[name]) for name in entry.files if name in given}
-        self.is_shipped = id_ not in setup.config.method_entries
+        self.method, self.endpoint = (llm.method, llm.id) if llm else (id_, "")
+        self.is_shipped = self.method not in setup.config.method_entries
+        # By the name under `needs`, each stage's id.
+        self.needed = {n: f"{self.endpoint}/{n}" if n in OF_ENDPOINT else n for n in entry.needs}
         self.is_temporary = entry.large and not setup.config.keep_weights
         self._lacks_word_vectors = "word_vectors" in set(entry.files) - set(self.files)
         self.is_reconstruction = entry.reconstruction or self._lacks_word_vectors
@@ -56,8 +59,8 @@ class Variant:
         search, distinct = self.entry.search, {}
         for values in itertools.product(*search.values()):
             settings = self.entry.settings | dict(zip(search, values, strict=True))
-            if "backbone" in settings:
-                settings["backbone"] = self._backbones.swapped(settings["backbone"])
+            for key in settings.keys() & MODELS:
+                settings[key] = self._backbones.swapped(settings[key])
             distinct[repr(settings)] = settings
         grid, draws = list(distinct.values()), self.entry.draws
         if not grid:
@@ -66,14 +69,12 @@ class Variant:
 
     @cached_property
     def backbones(self) -> list[str]:
-        return sorted(
-            {settings["backbone"] for settings in self.candidates if "backbone" in settings}
-        )
+        return sorted({each[key] for each in self.candidates for key in MODELS if key in each})
 
     @property
     def name(self) -> str:
         """As the tables show it, with any model that was swapped in and any changed setting."""
-        own = self.entry.search.get("backbone", [self.entry.settings.get("backbone")])
+        own = self.entry.models
         swapped = [name.rpartition("/")[2] for name in self.backbones if name not in own]
         used = f" (with {', '.join(swapped)})" if swapped else ""
         if self._lacks_word_vectors:
@@ -97,8 +98,10 @@ class Variant:
         pins = {name: self._paths.backbone.format(backbone=slug(name)) for name in self.backbones}
         stages: dict[str, dict[str, str]] = {
             name: {
-                stage: self._paths.stage_of(subject.kind, subject.id, stage, slug(name))
-                for stage in self.entry.needs
+                need: (self._paths.stage if need in VECTORS else self._paths.table_stage).format(
+                    kind=subject.kind, topic=subject.corpus, stage=id_, backbone=slug(name)
+                )
+                for need, id_ in self.needed.items()
             }
             for name in self.backbones or [""]
         }
@@ -110,9 +113,9 @@ class Variant:
             backbones=pins,
             stages=stages,
             prompts=self.prompts,
-            files=self.files | (subject.stage_files if self.entry.stage else {}),
+            files=self.files | subject.stage_files.get(self.method, {}),
             llm=self.llm.deciding(with_price=not self.entry.stage) if self.llm else {},
-            topic=subject.brief if self.llm else {},
+            topic=subject.brief if self.llm and not self.entry.stage else {},
             max_items=self.llm.max_items if self.llm else None,
         )
 
@@ -127,9 +130,13 @@ class Variant:
         stages = [path for files in recipe.stages.values() for path in files.values()]
         masked = self.backbones if self.entry.masked_head else []
         briefs = subject.brief_files if self.llm else []
+        tasks = [
+            paths.task.format(kind=subject.kind, topic=id_, split=split)
+            for id_ in (subject.siblings if self.entry.stage else [subject.id])
+        ]
         return {
-            "corpus": unlabelled.format(topic=subject.id),
-            "task": paths.task.format(kind=subject.kind, topic=subject.id, split=split),
+            "corpus": unlabelled.format(topic=subject.corpus),
+            "task": tasks if self.entry.stage else tasks[0],
             "backbones": list(recipe.backbones.values()),
             "checks": [paths.masked_head.format(backbone=slug(name)) for name in masked],
             "stages": list(dict.fromkeys(stages)),
@@ -139,7 +146,11 @@ class Variant:
     def outputs(
         self, pattern: str, subject: Subject, split: str, seeds: list[int], part: str = ""
     ) -> list[str]:
-        """The files behind this row's scores, on its own part or `part`. An LLM is asked once."""
+        """The files behind this row's scores, on its own part or `part`."""
         run = {"kind": subject.kind, "topic": subject.id, "split": split, "variant": self.id}
-        seeds = seeds[:1] if self.llm else seeds
-        return [pattern.format(seed=seed, part=part or self.part, **run) for seed in seeds]
+        return [pattern.format(seed=n, part=part or self.part, **run) for n in self.seeds(seeds)]
+
+    def seeds(self, configured: list[int]) -> list[int]:
+        """More training seeds do not make an LLM's bill grow."""
+        first = configured[0]
+        return list(range(first, first + self.entry.repeats)) if self.llm else configured

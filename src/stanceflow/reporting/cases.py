@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-import jinja2
 import pandas as pd
 
 from stanceflow.corpus.users import UserCorpus
 from stanceflow.errors import UserError
+from stanceflow.reporting.pages import render
 from stanceflow.reporting.runs import Run, TopicRuns
 
 CASES_OF_A_KIND, SEED = 2, 42
@@ -26,8 +26,7 @@ def case_page(template: str, topics: Sequence[TopicRuns], pairs: Sequence[Sequen
         users = corpus.interactions.users.assign(label=corpus.labels)
         users = users.assign(texts=corpus.interactions.documents()).set_index("id")
         studies += [{"topic": topic.name} | _study(users, runs[a], runs[b]) for a, b in pairs]
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    return environment.from_string(template).render(studies=studies, drawn=CASES_OF_A_KIND)
+    return render(template, studies=studies, drawn=CASES_OF_A_KIND)
 
 
 def _study(users: pd.DataFrame, first: Run, second: Run) -> dict[str, Any]:

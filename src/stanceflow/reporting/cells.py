@@ -57,17 +57,19 @@ def caveats(table: PlannedTable) -> Caveats:
 
 def _scores(table: PlannedTable, row: Row, column: Column) -> list[Cell]:
     status = column.absent or row.absent
-    printed = dict(zip(table.declared.metrics, row.published.get(column.id, []), strict=False))
+    metrics = table.declared.metrics or [column.metric]
+    printed = dict(zip(metrics, row.published.get(column.id, []), strict=False))
     cells = [
         Cell(row=row.id, dataset=column.id, metric=name, published=printed.get(name), status=status)
-        for name in table.declared.metrics
+        for name in metrics
     ]
     if column.absent or row.id not in table.scores:
         return cells
     scored, *others = (read_json(table.scores[row.id][id_]) for id_ in column.covers or [column.id])
     if others:
-        mean = average([np.array(each["counts"]) for each in [scored, *others]])
-        scored |= {"metrics": {"f_avg": mean}, "n": sum(each["n"] for each in [scored, *others])}
+        covered = [scored, *others]
+        mean = average([np.array(each["counts"]) for each in covered], column.metric)
+        scored |= {"metrics": {column.metric: mean}, "n": sum(each["n"] for each in covered)}
     if column.band:
         if column.band not in scored["bands"]:
             return [replace(cell, status="no test texts") for cell in cells]
@@ -103,7 +105,7 @@ def _statistics(table: PlannedTable) -> tuple[list[Row], list[Cell]]:
         for row in rows.values():
             if row.id in values or column.id in row.published:
                 value, printed = values.get(row.id), row.published.get(column.id, [None])[0]
-                status = column.absent or (MEASURED if value is not None else "undefined")
+                status = column.absent or (table.declared.undefined if value is None else MEASURED)
                 cell = Cell(row=row.id, dataset=column.id, metric=row.metric, status=status)
                 cells.append(replace(cell, value=value, published=printed))
     return list(rows.values()), cells

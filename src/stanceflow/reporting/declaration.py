@@ -29,6 +29,7 @@ class Column(Schema):
     shown: bool  # The others are in the file of cells alone.
     absent: str = ""  # Why its cells have no value.
     band: str = ""  # Of depths.
+    metric: str = "f_avg"  # Of texts.
     covers: list[str] = []  # The columns of which it is the average or the total.
 
 
@@ -41,10 +42,13 @@ class Declaration(Schema):
     notes: list[str] = []
     split: str = ""  # Of scores. If unset, the usual one.
     part: str = ""  # Of scores. If unset: the test users, or for an LLM the sample of them.
-    metrics: list[str] = []  # Of scores.
+    metrics: list[str] = []  # Of scores. If unset, each column's own.
+    prompting: list[str] = []  # The shipped entries whose rows it has, for every endpoint.
+    own_columns: bool = True  # Whether the user's datasets are added.
+    undefined: str = "undefined"  # The status of a statistic that has no value.
     statistic: str = ""  # The part of a corpus's statistics that holds the rows.
     heading: str = "Method"
-    summary: Literal["", "average", "total"] = ""  # A last column, over the paper's.
+    summary: Literal["", "average", "total"] = ""  # A column after each corpus's, or the paper's.
     reference: str = ""  # The row against which the others are tested.
     parts_of: str = ""  # The table has its own rows alone, and selecting this one selects them all.
     transposed: bool = False
@@ -56,6 +60,7 @@ class PlannedTable(Schema):
     rows: list[Row]
     columns: list[Column]
     notes: list[str]
+    reference: str = ""  # The row that stands for the declared one.
     scores: dict[str, dict[str, str]] = {}  # Row, then column: its file of scores.
     statistics: dict[str, str] = {}  # Column: its file of statistics.
 

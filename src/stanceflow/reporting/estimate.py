@@ -27,7 +27,9 @@ def estimate_grid(rows: Sequence[Mapping[str, Any]], cap: Cap, spent: Mapping[st
     ]
     notes = [
         f"Nothing was sent. A token is taken as {CHARACTERS_PER_TOKEN} characters, and every reply "
-        "as filling its limit, so most runs use less. Retries are not counted."
+        "as filling its limit, so most runs use less. Retries are not counted. A call that rows "
+        "share is counted for the first. For LSD, a text that has not been read yet is taken to "
+        "add one node to the graph."
     ]
     wanted = {"tokens": total["input_tokens"] + total["output_tokens"], "dollars": total["dollars"]}
     for unit, limit in cap.model_dump(exclude_none=True).items():

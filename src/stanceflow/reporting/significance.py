@@ -17,7 +17,7 @@ class Comparison:
     reference: str
     row: str
     dataset: str
-    difference: float  # The reference's F_avg, less the row's.
+    difference: float  # The reference's score, less the row's.
     threads: int
     p: float
     p_holm: float  # Corrected for the rows of its column.
@@ -25,7 +25,7 @@ class Comparison:
 
 def comparisons(table: PlannedTable) -> Iterator[Comparison]:
     """A row that saw only a slice of the test texts is not tested."""
-    reference = table.declared.reference
+    reference = table.reference
     if reference not in table.scores:
         return
     counts = {
@@ -38,7 +38,7 @@ def comparisons(table: PlannedTable) -> Iterator[Comparison]:
         }
         sizes = {row: [each[:, 0].sum() for each in own] for row, own in of.items()}
         rows = [row for row in of if row != reference and sizes[row] == sizes[reference]]
-        tests = [paired_test(of[reference], of[row]) for row in rows]
+        tests = [paired_test(of[reference], of[row], column.metric) for row in rows]
         threads, corrected = sum(map(len, of[reference])), holm([p for _, p in tests])
         for row, (difference, p), p_holm in zip(rows, tests, corrected, strict=True):
             yield Comparison(reference, row, column.id, difference, threads, p, p_holm)

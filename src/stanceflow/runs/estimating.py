@@ -1,19 +1,52 @@
-"""Go through the work of a prompting row or stage with a client that only counts."""
+"""Go through the work of prompting rows and stages with a client that only counts."""
 
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from stanceflow.methods.contract import Stage
 from stanceflow.runs.fitting import items_of
 from stanceflow.runs.loading import start
 from stanceflow.runs.recipe import Recipe
-from stanceflow.tasks.task import Task
+from stanceflow.runs.stages import STAGE_SEED, stage_task
+from stanceflow.tasks.reading import read_task
+
+Job = dict[str, Any]
 
 
-def estimate(recipe: Recipe, task: Task, seed: int) -> dict[str, Any]:
-    dry = recipe.model_copy(update={"llm": recipe.llm | {"estimate": True}})
-    worker = start(dry, recipe.candidates[0], seed)
-    if isinstance(worker, Stage):
-        worker.build(task)
-    else:
-        worker.predict(task, worker.fit(task), items_of(recipe, task, "sample"))
-    return dict(worker.notes["estimate"])
+def estimates(jobs: Iterable[Job]) -> Iterator[Job]:
+    """Each job that asks an LLM, with its counts. A stage comes before the jobs that read it.
+
+    Those read a draft of it, made of its cached replies and of assumed ones for the rest.
+    """
+    counted, drafts, guessed = set[str](), dict[str, str](), set[str]()
+    with TemporaryDirectory() as scratch:
+        for job in jobs:
+            recipe, inputs = Recipe(**job["recipe"]), job["inputs"]
+            guessing = not guessed.isdisjoint(inputs["stages"])
+            stages = {
+                model: {need: drafts.get(path, path) for need, path in files.items()}
+                for model, files in recipe.stages.items()
+            }
+            llm = recipe.llm | {"estimate": bool(recipe.prompts) or guessing}
+            dry, found = recipe.model_copy(update={"stages": stages, "llm": llm}), []
+            for seed in [STAGE_SEED] if job["output"] else job["seeds"]:
+                worker = start(dry, dry.candidates[0], seed)
+                if output := job["output"]:
+                    drafts[output] = str(Path(scratch, str(len(drafts))))
+                    task = stage_task(dry, inputs["corpus"], inputs["task"])
+                    worker.build(task).to_parquet(drafts[output])
+                else:
+                    own = read_task(job["kind"], inputs["corpus"], inputs["task"])
+                    worker.rehearse(own, items_of(dry, own, "sample"))
+                if recipe.prompts:
+                    found.append(worker.client.estimate(counted))
+            if job["output"] and (guessing or any(counts["calls"] for counts in found)):
+                guessed.add(job["output"])
+            if found:
+                yield job | {key: _total(counts[key] for counts in found) for key in found[0]}
+
+
+def _total(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return sum(known) if known else None

@@ -41,9 +41,11 @@ def checked_settings(recipe: Recipe, settings: dict[str, Any]) -> Settings:
 def start(recipe: Recipe, settings: dict[str, Any], seed: int) -> Any:
     """A new method or stage object, with every random generator freshly seeded."""
     checked, name = checked_settings(recipe, settings), settings.get("backbone", "")
+    pinned = {name: Backbone.read(path) for name, path in recipe.backbones.items()}
     materials = Materials(
-        Backbone.read(recipe.backbones[name]) if name else None,
+        pinned.get(name),
         recipe.stages.get(name, {}),
+        generator=pinned.get(settings.get("generator", "")),
         **recipe.model_dump(include={"prompts", "llm", "topic", "files"}),
     )
     random.seed(seed)

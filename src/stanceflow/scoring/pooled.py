@@ -1,12 +1,13 @@
-"""F_avg over several datasets, and paired tests, from each thread's confusion counts."""
+"""Means over several datasets, and paired tests, from each thread's confusion counts."""
 
 import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from stanceflow.scoring.bootstrap import MIN_UNITS, RESAMPLES, SEED
-from stanceflow.scoring.metrics import confusion, f_avg_of
+from stanceflow.scoring.metrics import OF_STACKS, confusion
 
 Counts = np.ndarray  # Unit, seed, true class, predicted class.
 SWAPS = 10_000
@@ -21,26 +22,28 @@ def unit_counts(
     return np.array([[confusion(truth[g], run[g], classes) for run in runs] for g in groups])
 
 
-def average(datasets: Sequence[Counts]) -> dict[str, float]:
-    """The mean F_avg, and its 95% interval when each dataset's units are resampled apart."""
-    value = float(np.mean([_score(counts.sum(axis=0)) for counts in datasets]))
+def average(datasets: Sequence[Counts], metric: str = "f_avg") -> dict[str, float]:
+    """The mean score, and its 95% interval when each dataset's units are resampled apart."""
+    value = float(np.mean([_score(counts.sum(axis=0), metric) for counts in datasets]))
     if min(map(len, datasets)) < MIN_UNITS:
         return {"value": value}
     random, resampled = np.random.default_rng(SEED), np.zeros(RESAMPLES)
     for counts in datasets:
         draws = (random.integers(len(counts), size=len(counts)) for _ in range(RESAMPLES))
-        resampled += _score(np.array([counts[draw].sum(axis=0) for draw in draws]))
+        resampled += _score(np.array([counts[draw].sum(axis=0) for draw in draws]), metric)
     low, high = np.percentile(resampled / len(datasets), [2.5, 97.5]).tolist()
     return {"value": value, "low": low, "high": high}
 
 
-def paired_test(first: Sequence[Counts], second: Sequence[Counts]) -> tuple[float, float]:
-    """The difference in mean F_avg, and its two-sided p-value.
+def paired_test(
+    first: Sequence[Counts], second: Sequence[Counts], metric: str = "f_avg"
+) -> tuple[float, float]:
+    """The difference in mean score, and its two-sided p-value.
 
     If the two methods were alike, their predictions for any whole unit could be swapped. Every
     such swap is tried, or SWAPS random ones if there are more.
     """
-    pairs = [np.broadcast_arrays(a, b) for a, b in zip(first, second, strict=True)]
+    pairs = [_with_equal_seeds(a, b) for a, b in zip(first, second, strict=True)]
     ends = np.cumsum([len(a) for a, _ in pairs])
     units = int(ends[-1])
 
@@ -48,7 +51,8 @@ def paired_test(first: Sequence[Counts], second: Sequence[Counts]) -> tuple[floa
         differences = []
         for (a, b), own in zip(pairs, np.split(swapped, ends[:-1], axis=1), strict=True):
             moved = np.tensordot(own.astype(float), b - a, 1)
-            differences.append(_score(a.sum(axis=0) + moved) - _score(b.sum(axis=0) - moved))
+            one, other = a.sum(axis=0) + moved, b.sum(axis=0) - moved
+            differences.append(_score(one, metric) - _score(other, metric))
         return np.mean(differences, axis=0)
 
     seen = difference(np.zeros((1, units)))
@@ -68,5 +72,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return list(np.minimum(raised, 1)[np.argsort(order)].tolist())
 
 
-def _score(counts: np.ndarray) -> np.ndarray:
-    return np.asarray(f_avg_of(counts).mean(axis=-1))
+def _with_equal_seeds(*sides: Counts) -> list[Counts]:
+    common = math.lcm(*(side.shape[1] for side in sides))
+    return [side.repeat(common // side.shape[1], axis=1) for side in sides]
+
+
+def _score(counts: np.ndarray, metric: str) -> np.ndarray:
+    return np.asarray(OF_STACKS[metric](counts).mean(axis=-1))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from stanceflow.files import StrPath, read_json
 from stanceflow.scoring.bootstrap import with_intervals
-from stanceflow.scoring.metrics import METRICS_OF
+from stanceflow.scoring.metrics import METRICS_OF, NO_PREDICTION
 from stanceflow.scoring.pooled import unit_counts
 from stanceflow.scoring.predictions import read_predictions
 
@@ -36,6 +36,10 @@ def score(
 
     read = [read_json(path) for path in records]
     notes = read[0]["predict"]
+    caveats = [notes["caveat"]] if notes.get("caveat") else []
+    # For users, Table 9 has this count.
+    if kind == "texts" and (unanswered := int((runs == NO_PREDICTION).sum())):
+        caveats.append(f"{unanswered} of {runs.size} predictions are missing, and count as wrong")
     return {
         **measured(np.arange(len(answers))),
         "bands": {band: measured(rows) for band, rows in answers.groupby("band").indices.items()},
@@ -45,5 +49,5 @@ def score(
         "seeds": [record["seed"] for record in read],
         "backbone": notes.get("model") or read[0]["backbone"],
         "usage": notes.get("usage"),
-        "caveat": notes.get("caveat"),
+        "caveat": "; ".join(caveats),
     }

@@ -14,8 +14,10 @@ ANSWERS = pa.schema(
 )
 
 
-def separate(items: pd.DataFrame, parts: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def separate(
+    items: pd.DataFrame, parts: pd.DataFrame, metric: str = "macro_f1"
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """From items (id, label, unit, band) and their parts: the membership table, and the answers."""
     visible = items.label.where(parts["train"] | parts["validation"])
-    membership = parts.assign(id=items.id, label=visible)
+    membership = parts.assign(id=items.id, label=visible, metric=metric)
     return membership, items.assign(sample=parts["sample"])[parts["test"]]

@@ -1,7 +1,7 @@
 """What every kind of task has."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,10 @@ from stanceflow.files import StrPath
 HIDDEN = -1
 PARTS = ("train", "validation", "test", "sample")
 MEMBERSHIP = pa.schema(
-    [("id", pa.string()), ("label", pa.string()), *((part, pa.bool_()) for part in PARTS)]
+    [
+        *((name, pa.string()) for name in ("id", "label", "metric")),
+        *((part, pa.bool_()) for part in PARTS),
+    ]
 )
 
 
@@ -32,7 +35,7 @@ class Task:
     validation: np.ndarray
     test: np.ndarray
     sample: np.ndarray
-    metric: ClassVar[str] = "macro_f1"  # On which settings and epochs are chosen.
+    metric: str  # On which settings and epochs are chosen.
 
     @classmethod
     def from_membership(cls, membership: pd.DataFrame, classes: list[str] | None = None) -> "Task":
@@ -41,7 +44,8 @@ class Task:
             membership.id.to_numpy(),
             list(labels.categories),
             labels.codes.astype(np.int64),
-            *(np.flatnonzero(membership[part]) for part in PARTS),
+            metric=membership.metric.iloc[0],
+            **{part: np.flatnonzero(membership[part]) for part in PARTS},
         )
 
     def unlabelled(self) -> Self:

@@ -19,7 +19,6 @@ class TextTask(Task):
     """Item numbers are row numbers of `texts`. The classes are always the three stances."""
 
     texts: pd.DataFrame
-    metric = "f_avg"
 
     @classmethod
     def of(cls, texts: pd.DataFrame, membership: pd.DataFrame) -> "TextTask":

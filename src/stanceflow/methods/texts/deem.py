@@ -44,7 +44,7 @@ class Deem(TextPrompting):
         settings = self.settings
         items = affordable(self, task.train, settings.training_texts)
         dialogues = [self._dialogue(task, item, []) for item in items]
-        labels = self.labels(task, dialogues, self.converse)
+        labels = self.labels(task, dialogues)
         cases = defaultdict[str, dict[int, bool]](dict)
         for item, label, dialogue in zip(items, labels, dialogues, strict=True):
             for name in _EXPERT.findall(dialogue.turns[0][2].text):

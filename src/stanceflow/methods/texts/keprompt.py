@@ -12,9 +12,8 @@ from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from stanceflow.methods.contract import State
+from stanceflow.methods.texts.concepts import descriptions
 from stanceflow.methods.texts.mpt import ClozeSettings, Mpt
-from stanceflow.phrases import spelling
-from stanceflow.sheets import read_sheet
 from stanceflow.tasks.texts import TextTask
 
 _TOPIC_WORDS, _TERMS = 3, 5000
@@ -56,13 +55,8 @@ class KePrompt(Mpt):
     def background(self, task: TextTask) -> list[str]:
         if not self.settings.knowledge:
             return super().background(task)
-        sheet = read_sheet(self.materials.files["concepts"], {"target": [], "concepts": []})
-        known = {spelling(row["target"]): row["concepts"] for row in sheet.rows.values()}
-        concepts = {target: known.get(spelling(target)) for target in task.texts.target.unique()}
-        return [
-            (f"{target} is {concepts[target]}. " if concepts[target] else "") + topic
-            for target, topic in zip(task.texts.target, self._topics(task), strict=True)
-        ]
+        concepts = descriptions(self.materials.files["concepts"], task)
+        return [line + topic for line, topic in zip(concepts, self._topics(task), strict=True)]
 
     def _topics(self, task: TextTask) -> list[str]:
         if "topics" not in self.prepared:

@@ -35,11 +35,12 @@ class Reader(Classifier):
         """The transformer's output, and each token's mark."""
         return self.encode([self.rows[item] for item in items])
 
-    def encode(self, rows: Sequence[Row]) -> tuple[Any, Tensor]:
+    def encode(self, rows: Sequence[Row], twin: Any = None) -> tuple[Any, Tensor]:
+        """By the transformer, or by a second one of the same kind."""
         inputs = self.layouts.tokenizer.pad([row[0].tolist() for row in rows])
         if getattr(self.transformer.config, "type_vocab_size", 1) > 1:
             inputs["token_type_ids"] = _padded(rows, 2, 0)
-        return self.transformer(**inputs), _padded(rows, 1, SPECIAL)
+        return (self.transformer if twin is None else twin)(**inputs), _padded(rows, 1, SPECIAL)
 
     def turn_vectors(self, items: np.ndarray) -> tuple[Tensor, Tensor]:
         """The mean of each turn's tokens, and which turns are real. Padding turns come first."""

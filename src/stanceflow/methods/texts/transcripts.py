@@ -7,6 +7,7 @@ from pydantic import PositiveInt
 
 from stanceflow.corpus.conversations import STANCE_SYNONYMS
 from stanceflow.methods.asking import Asking, Dialogue, PromptingSettings
+from stanceflow.methods.contract import State
 from stanceflow.methods.prompting import Prompting
 from stanceflow.tasks.texts import TextTask
 
@@ -41,6 +42,9 @@ def affordable(asker: Asking, items: np.ndarray, most: int | None = None) -> np.
 
 class TextPrompting(Prompting[TextTask]):
     settings: TranscriptSettings
+
+    def dialogues(self, task: TextTask, state: State, items: np.ndarray) -> list[Dialogue]:
+        return [dialogue_about(self, transcript(task, item, self.settings)) for item in items]
 
     def synonyms(self, classes: list[str]) -> dict[str, list[str]]:
         return STANCE_SYNONYMS

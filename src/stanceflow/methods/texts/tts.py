@@ -4,16 +4,15 @@ Each training text's keyphrases become further targets for it. A teacher, traine
 labels those. A student starts afresh, trains on both under heavy dropout, and is the model.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from stanceflow.methods.contract import State
+from stanceflow.methods.texts.augmenting import with_examples
 from stanceflow.methods.texts.keyphrases import keyphrases
 from stanceflow.methods.texts.layouts import TARGET, Layouts
 from stanceflow.methods.texts.reader import Reader, ReaderSettings, Reading, means
@@ -70,9 +69,7 @@ class Tts(Reading):
         new = new[new.phrase.map(spelling) != new.target.map(spelling)]
         if new.empty:
             return task
-        items = len(task.ids) + np.arange(len(new))
-        texts = pd.concat([task.texts, new.assign(target=new.phrase)], ignore_index=True)
-        labels = np.append(task.labels, np.full(len(new), HIDDEN))
-        wider = replace(task, ids=texts.id.to_numpy(), labels=labels, texts=texts[list(task.texts)])
-        labels[items] = self.predict(wider, teacher, items).argmax(axis=1)
-        return replace(wider, train=np.append(task.train, items))
+        wider = with_examples(task, new.assign(target=new.phrase), np.full(len(new), HIDDEN))
+        items = wider.train[len(task.train) :]
+        wider.labels[items] = self.predict(wider, teacher, items).argmax(axis=1)
+        return wider

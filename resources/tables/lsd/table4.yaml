@@ -1,0 +1,42 @@
+title: "Table 4: ablations of LSD, in percent"
+task: texts
+split: unseen
+kind: scores
+reference: lsd
+parts_of: lsd
+prompting: [lsd, lsd_k1, lsd_direct, lsd_prompted]
+columns:
+  [sem16/atheism, sem16/climate, sem16/feminism, sem16/clinton, sem16/abortion, sem16/trump,
+   covid19/masks, covid19/fauci, covid19/schools, covid19/home]
+notes:
+  - >-
+    Sem16 is scored by F_avg, and COVID-19 by macro-F1. A * marks a row that differs from LSD at p
+    < 0.05, in a paired test on the same texts.
+  - >-
+    The paper's p1 is k = 1, and its p2 has no reasoner. It prints 67.7 for k = 1 on masks here,
+    and 67.9 in Table 6.
+rows:
+  - id: lsd
+    name: LSD (Llama 3.1-70B)
+    group: LLMs
+    absent: no LLM configured
+    published:
+      {sem16/atheism: [74.3], sem16/climate: [71.2], sem16/feminism: [67.8],
+       sem16/clinton: [78.4], sem16/abortion: [64.2], sem16/trump: [61.3], covid19/masks: [77.6],
+       covid19/fauci: [78.3], covid19/schools: [69.3], covid19/home: [72.0]}
+  - id: lsd_k1
+    name: LSD, k = 1 (Llama 3.1-70B)
+    group: LLMs
+    absent: no LLM configured
+    published:
+      {sem16/atheism: [70.0], sem16/climate: [51.2], sem16/feminism: [58.7],
+       sem16/clinton: [74.2], sem16/abortion: [58.8], sem16/trump: [54.8], covid19/masks: [67.7],
+       covid19/fauci: [54.6], covid19/schools: [56.8], covid19/home: [60.4]}
+  - id: lsd_direct
+    name: LSD, no reasoner (Llama 3.1-70B)
+    group: LLMs
+    absent: no LLM configured
+    published:
+      {sem16/atheism: [65.3], sem16/climate: [48.2], sem16/feminism: [68.6],
+       sem16/clinton: [78.6], sem16/abortion: [68.8], sem16/trump: [64.5], covid19/masks: [59.8],
+       covid19/fauci: [70.8], covid19/schools: [19.8], covid19/home: [49.1]}

@@ -1,0 +1,72 @@
+# Work on a corpus of texts that several rows share. It sees no label.
+
+
+def stage(w):
+    return plan.texts.stages[w.stage]
+
+
+def of_endpoint(name):
+    return fixed(paths.table_stage, stage=f"{{endpoint}}/{name}")
+
+
+rule stage:
+    input:
+        unpack(lambda w: stage(w).inputs(target(w), target(w).split)),
+    output:
+        paths.table_stage,
+    log:
+        f"{paths.logs}/stage/{{topic}}/{{stage}}.log",
+    wildcard_constraints:
+        stage=one_of(plan.texts.stages),
+    priority: 80
+    threads: lambda w: stage(w).entry.threads
+    resources:
+        mem_mb=lambda w: stage(w).entry.mem_mb,
+        runtime=lambda w: stage(w).entry.runtime,
+    params:
+        settings=lambda w: stage(w).recipe(target(w)).model_dump(),
+        access=lambda w, input: stage(w).access(w.topic),
+        code=lambda w: script_code("stage") + stage(w).code,
+    script:
+        "../workflow/scripts/stage.py"
+
+
+rule mentions_sheet:
+    input:
+        texts=paths.texts,
+        mentions=of_endpoint("mentions"),
+    output:
+        f"{paths.lsd_sheets}/mentions.csv",
+    log:
+        f"{paths.logs}/mentions_sheet/{{topic}}.{{endpoint}}.log",
+    wildcard_constraints:
+        endpoint=one_of(plan.config.llms),
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=15,
+    params:
+        code=script_code("mentions_sheet"),
+    script:
+        "../workflow/scripts/mentions_sheet.py"
+
+
+rule export_stance_graph:
+    input:
+        nodes=of_endpoint("nodes"),
+        edges=of_endpoint("edges"),
+    output:
+        sheet=f"{paths.lsd_sheets}/edges.csv",
+        graph=f"{paths.lsd_sheets}/graph.graphml",
+    log:
+        f"{paths.logs}/export_stance_graph/{{topic}}.{{endpoint}}.log",
+    wildcard_constraints:
+        endpoint=one_of(plan.config.llms),
+    threads: 1
+    resources:
+        mem_mb=4000,
+        runtime=15,
+    params:
+        code=script_code("export_stance_graph"),
+    script:
+        "../workflow/scripts/export_stance_graph.py"

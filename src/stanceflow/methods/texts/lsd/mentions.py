@@ -1,0 +1,89 @@
+"""Open target stance detection (3.3): the targets that each text speaks of, and its stances.
+
+The table has a row for each mention, and one for each text that has none. `outcome` says which.
+"""
+
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+from pydantic import PositiveInt
+
+from stanceflow.corpus.conversations import STANCE_SYNONYMS, stance_of
+from stanceflow.job import log
+from stanceflow.methods.asking import Asking, Dialogue
+from stanceflow.methods.contract import Stage
+from stanceflow.methods.texts.lsd.corrections import corrected_mentions
+from stanceflow.methods.texts.lsd.names import is_meaningful, node_key, node_names, tidy
+from stanceflow.methods.texts.transcripts import TranscriptSettings, dialogue_about, transcript
+from stanceflow.tasks.texts import TextTask
+
+KEPT, SCREENED, NO_TARGET, UNREAD = "kept", "screened", "no target", "unread"
+_COLUMNS = ["id", "target", "stance", "outcome", "corrected"]
+_WORDS = "|".join(word for name, words in STANCE_SYNONYMS.items() for word in [name, *words])
+_START = re.compile(r"(?i)^\s*(?:[-•]|\d+[.)])?\s*(?:target\s*\d*\s*:)?")
+# A name ends where a stance follows, so it may hold a colon or a comma.
+_PAIR = re.compile(
+    rf"(?i)(.{{1,200}}?)(?:[|:]|,(?= stance:)) ?(?:stance: ?)?<?({_WORDS})>?[ .\"]*(?:[,;]|$)"
+)
+
+Pairs = list[tuple[str, str]]
+
+
+class MentionSettings(TranscriptSettings):
+    targets: PositiveInt = 10  # Of one text. Any more are screened out.
+
+
+def read_pairs(reply: str) -> Pairs | None:
+    """Targets and stances, on lines or between commas. None if the reply is in no such form."""
+    lines = [" ".join(line.replace("*", "").split()) for line in reply.splitlines()]
+    pairs = [
+        (tidy(_START.sub("", name)), stance_of(stance) or "")
+        for line in lines
+        for name, stance in _PAIR.findall(line)
+    ]
+    if pairs or any(re.match(r"(?i)\W*no targets?\b", line) for line in lines):
+        return pairs
+    return None
+
+
+class Mentions(Asking, Stage[TextTask]):
+    settings: MentionSettings
+
+    def build(self, task: TextTask) -> pd.DataFrame:
+        path = self.materials.files.get("corrections")
+        corrections = corrected_mentions(path, set(task.ids)) if path else {}
+        items = task.sample if self.client.endpoint.max_texts else range(len(task.ids))
+        dialogues = (dialogue_about(self, transcript(task, n, self.settings)) for n in items)
+        answers = self.hold_many(dialogues, _extract, len(items))
+        found = dict(zip(task.ids[items], answers, strict=True))
+        changed = {id_: own for id_, own in corrections.items() if own != (found.get(id_) or [])}
+        goals = node_names(task.texts.target)
+        rows = [
+            (id_, *row, id_ in changed)
+            for id_, pairs in (found | changed).items()
+            for row in self._screened(pairs, goals)
+        ]
+        table = pd.DataFrame(rows, columns=_COLUMNS)
+        kept = table.target[table.outcome == KEPT]
+        names = node_names(kept) | goals
+        table["node"] = kept.map(lambda name: names[node_key(name)]).astype("str")
+        log.info("Mentions in %d texts: %s", len(found), table.outcome.value_counts().to_dict())
+        return table
+
+    def _screened(self, pairs: Pairs | None, goals: dict[str, str]) -> Iterator[tuple[str, ...]]:
+        if not pairs:
+            yield "", "", UNREAD if pairs is None else NO_TARGET
+        seen = set[tuple[str, str]]()
+        for name, stance in pairs or []:
+            fact = node_key(name), stance
+            kept = is_meaningful(name) or fact[0] in goals
+            if kept := kept and fact not in seen and len(seen) < self.settings.targets:
+                seen.add(fact)
+            yield name, stance, KEPT if kept else SCREENED
+
+
+def _extract(dialogue: Dialogue) -> Pairs | None:
+    # The paper finds 0.6 new targets a text.
+    assumed = f"TARGET: topic{node_key(dialogue.values['thread']['ids'][-1])} | favor"
+    return read_pairs(dialogue.ask("mentions", assumed).text)

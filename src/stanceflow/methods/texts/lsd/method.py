@@ -1,0 +1,52 @@
+"""LSD's rows. They all read one extraction and one graph."""
+
+from stanceflow.corpus.conversations import STANCE_SYNONYMS, STANCES
+from stanceflow.llm.answers import Extractor, field
+from stanceflow.llm.reply import Reply
+from stanceflow.methods.asking import Dialogue
+from stanceflow.methods.texts.lsd.logic import Reading, decide
+from stanceflow.methods.texts.lsd.premises import GraphPrompting
+from stanceflow.phrases import Phrases
+from stanceflow.tasks.texts import TextTask
+
+# Of the statement that the text supports the target.
+_TRUTH_VALUES = {"favor": "true", "against": "false", "none": "unknown"}
+_ANSWERS = {name: [*words, _TRUTH_VALUES[name]] for name, words in STANCE_SYNONYMS.items()}
+_STRENGTHS = Phrases((word, word) for word in ("strong", "weak"))
+
+
+class Lsd(GraphPrompting):
+    """Code reasons on the graph, and the LLM on the text, each without the other.
+
+    So one reading of a text serves every k.
+    """
+
+    def converse(self, dialogue: Dialogue) -> Reply:
+        return dialogue.ask("reading")
+
+    def labels(self, task: TextTask, dialogues: list[Dialogue]) -> list[str | None]:
+        extractor, labels = Extractor(STANCES, _ANSWERS), []
+
+        def read(dialogue: Dialogue) -> Reading | None:
+            stance = extractor.label(reply := self.converse(dialogue), dialogue.shown)
+            strong = _STRENGTHS.labels_in(field(reply, "evidence")) == {"strong"}
+            return Reading(stance, strong) if stance else None
+
+        for dialogue, reading in zip(dialogues, self.hold(dialogues, read), strict=True):
+            symbolic = dialogue.values["derivation"].verdict
+            label, rule = decide(symbolic, reading)
+            dialogue.values["decision"] = {"symbolic": symbolic, "reading": reading, "rule": rule}
+            self.outcomes["readings that were unread"] += reading is None
+            self.outcomes[f"decided by rule {rule}" if rule else "undecided"] += 1
+            labels.append(label)
+        return labels
+
+
+class OnePrompt(GraphPrompting):
+    """The LLM is given the facts and the paths, and decides. The entry's prompt says how."""
+
+    def converse(self, dialogue: Dialogue) -> Reply:
+        return dialogue.ask("question")
+
+    def synonyms(self, classes: list[str]) -> dict[str, list[str]]:
+        return _ANSWERS

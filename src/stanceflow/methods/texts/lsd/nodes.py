@@ -1,0 +1,112 @@
+"""The graph's nodes, and Eq. 1: the mean contextual vector of the tokens of all their mentions.
+
+A node that no text spells out, as when the LLM paraphrased it, is encoded by its name alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import torch
+
+from stanceflow.encoding.device import autocast
+from stanceflow.encoding.encoder import Encoder
+from stanceflow.encoding.packing import drops_padding
+from stanceflow.encoding.stages import TEXT_TOKENS
+from stanceflow.encoding.tokens import by_length
+from stanceflow.errors import UserError
+from stanceflow.job import Progress
+from stanceflow.methods.contract import Settings, Stage
+from stanceflow.methods.texts.lsd.names import node_key, node_names
+from stanceflow.phrases import spelling
+from stanceflow.tasks.texts import TextTask
+
+MAX_NODES = 100_000
+
+
+class NodeSettings(Settings):
+    backbone: str
+
+
+def positions(pieces: Sequence[str], key: str) -> Iterator[int]:
+    """Of the pieces in every run of them that spells `key`."""
+    for start in (n for n, piece in enumerate(pieces) if piece and key.startswith(piece)):
+        spelt, end = "", start
+        while end < len(pieces) and len(spelt) < len(key):
+            spelt, end = spelt + pieces[end], end + 1
+        if spelt == key:
+            yield from range(start, end)
+
+
+class Nodes(Stage[TextTask]):
+    settings: NodeSettings
+
+    def build(self, task: TextTask) -> pd.DataFrame:
+        """`goals` are the targets of the texts that mention a node; `first` is one such text."""
+        goals = node_names(task.texts.target)
+        mentions = pd.read_parquet(self.materials.stage("mentions")).dropna(subset="node")
+        texts = task.texts.set_index("id").loc[mentions.id]
+        towards = [goals.get(node_key(target)) for target in texts.target]
+        mentions = mentions.assign(text=texts.text.to_numpy(), goal=towards)
+        names = list(dict.fromkeys([*goals.values(), *mentions.node]))
+        if len(names) > MAX_NODES:
+            raise UserError(
+                f"The graph would have {len(names):,} targets, over the limit of {MAX_NODES:,}. "
+                "Use fewer texts, or set the endpoint's `max_texts`."
+            )
+        if self.materials.llm.get("estimate"):  # Of names that are only assumed.
+            vectors = np.random.default_rng(self.seed).normal(size=(len(names), 8))
+        else:
+            vectors = self._vectors(names, mentions)
+        of_node = mentions.groupby("node")
+        own_goals = of_node.goal.unique()
+        return pd.DataFrame(
+            {
+                "name": names,
+                "is_goal": np.arange(len(names)) < len(goals),
+                "mentions": of_node.size().reindex(names, fill_value=0).to_numpy(),
+                "first": of_node.id.first().reindex(names, fill_value="").to_numpy(),
+                "goals": [list(own_goals.get(name, [])) for name in names],
+                "vector": list(vectors.astype(np.float32)),
+            }
+        )
+
+    @torch.no_grad()
+    def _vectors(self, names: list[str], mentions: pd.DataFrame) -> np.ndarray:
+        encoder = Encoder(self.materials.backbone, "mean", TEXT_TOKENS)
+        tokenizer, number = encoder.tokenizer, {name: n for n, name in enumerate(names)}
+        piece = cache(lambda token: spelling(tokenizer.words.decode([token], True)))
+        of_text = mentions.groupby("text").node.unique()
+        rows, spans = [], []
+        for row, nodes in zip(
+            tokenizer.encode([(t,) for t in of_text.index]), of_text, strict=True
+        ):
+            pieces = list(map(piece, row))
+            own = [(number[node], at) for node in nodes for at in positions(pieces, node_key(node))]
+            if own:
+                rows.append(row)
+                spans.append(own)
+        unspelt = sorted(set(range(len(names))) - {node for own in spans for node, _ in own})
+        for node, row in zip(
+            unspelt, tokenizer.encode([(names[n],) for n in unspelt]), strict=True
+        ):
+            rows.append(row)
+            spans.append([(node, at) for at in range(1, len(row) - 1) or [0]])
+
+        sums, counts = (
+            np.zeros((len(names), encoder.network.config.hidden_size)),
+            np.zeros(len(names)),
+        )
+        meter = Progress("Embedding targets", len(rows), "text")
+        for batch in by_length(np.array(list(map(len, rows))), drops_padding(encoder.network)):
+            with autocast():
+                output = encoder.network(**tokenizer.pad([rows[n] for n in batch]))
+            for n, states in zip(
+                batch, output.last_hidden_state.float().cpu().numpy(), strict=True
+            ):
+                for node, at in spans[n]:
+                    sums[node] += states[at]
+                    counts[node] += 1
+            meter.advance(len(batch))
+        return sums / counts[:, None]

@@ -1,0 +1,88 @@
+"""What the graph says of each text, for every row that reads it."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, PositiveInt
+
+from stanceflow.methods.asking import Dialogue
+from stanceflow.methods.contract import State
+from stanceflow.methods.texts.lsd.graph import StanceGraph
+from stanceflow.methods.texts.lsd.logic import Derivation, Reasoner
+from stanceflow.methods.texts.lsd.mentions import SCREENED, UNREAD
+from stanceflow.methods.texts.lsd.names import node_key, node_names
+from stanceflow.methods.texts.transcripts import TextPrompting, TranscriptSettings
+from stanceflow.tasks.texts import TextTask
+
+# The outcomes that a table must mention.
+_DOUBTS = (
+    *("texts whose targets were unread", "texts whose paths were capped"),
+    *("pairs that were unread", "corrected texts", "corrected pairs", "readings that were unread"),
+)
+
+
+class GraphSettings(TranscriptSettings):
+    hops: int = Field(3, ge=1, le=5)  # k
+    max_paths: PositiveInt = 500  # From one mention. At k = 3, the released data has under 300.
+    shown_paths: PositiveInt = 10  # In a prompt or a proof.
+
+
+class GraphPrompting(TextPrompting):
+    """Each dialogue's values gain `facts` and `inferences`, and its `derivation`."""
+
+    settings: GraphSettings
+
+    def dialogues(self, task: TextTask, state: State, items: np.ndarray) -> list[Dialogue]:
+        mentions, edges = (pd.read_parquet(self.materials.stage(n)) for n in ("mentions", "edges"))
+        mentions = mentions[mentions.id.isin(task.ids[items])]
+        facts: dict[str, list[tuple[str, str]]] = {id_: [] for id_ in task.ids[items]}
+        for id_, node, stance in mentions[["id", "node", "stance"]].dropna().to_numpy():
+            facts[id_].append((node, stance))
+        reasoner = Reasoner(StanceGraph.of(edges), self.settings.hops, self.settings.max_paths)
+        goals, dialogues = node_names(task.texts.target), super().dialogues(task, state, items)
+        for id_, dialogue in zip(task.ids[items], dialogues, strict=True):
+            goal = goals.get(node_key(dialogue.values["thread"]["target"]), "")
+            derived = reasoner.derive(facts[id_], goal)
+            shown = derived.examples[: self.settings.shown_paths]
+            dialogue.values |= {"facts": facts[id_], "inferences": shown, "derivation": derived}
+        derivations: list[Derivation] = [each.values["derivation"] for each in dialogues]
+        unread = int((mentions.outcome == UNREAD).sum())
+        self.outcomes = Counter(
+            {
+                "texts": len(items),
+                "texts whose targets were unread": unread,
+                "texts with no target": sum(not own for own in facts.values()) - unread,
+                "mentions that were screened out": int((mentions.outcome == SCREENED).sum()),
+                "texts with no path": sum(not each.counts for each in derivations),
+                "texts whose paths were capped": sum(each.capped for each in derivations),
+                "corrected texts": mentions.id[mentions.corrected].nunique(),
+                "pairs in the graph": len(edges),
+                "pairs that were unread": int(edges.stance.isna().sum()),
+                "corrected pairs": int(edges.corrected.sum()),
+            }
+        )
+        return dialogues
+
+    def predict(self, task: TextTask, state: State, items: np.ndarray) -> np.ndarray:
+        scores = super().predict(task, state, items)
+        self.notes["outcomes"] = dict(self.outcomes)
+        doubts = [f"{name}: {self.outcomes[name]}" for name in _DOUBTS if self.outcomes[name]]
+        self.notes["caveat"] = "; ".join(doubts)
+        return scores
+
+    def evidence_of(self, dialogue: Dialogue) -> Any:
+        """The proof, beside the prompts and replies."""
+        values = dialogue.values
+        counts = values["derivation"].counts
+        return {
+            "facts": values["facts"],
+            "paths": [
+                each._asdict() | {"path": [edge._asdict() for edge in each.path]}
+                for each in values["inferences"]
+            ],
+            "counts": [[*conclusion, count] for conclusion, count in sorted(counts.items())],
+            **values.get("decision", {}),
+            "turns": super().evidence_of(dialogue),
+        }

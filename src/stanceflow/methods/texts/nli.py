@@ -1,0 +1,37 @@
+"""Zero-shot by entailment (Yin et al., 2019): the stance whose sentence the text most entails."""
+
+import numpy as np
+from pydantic import Field
+from scipy.special import softmax
+
+from stanceflow.encoding.entailment import Entailment
+from stanceflow.methods.contract import Settings, State, TextMethod
+from stanceflow.tasks.texts import TextTask
+
+
+class NliSettings(Settings):
+    backbone: str
+    max_tokens: int = Field(256, ge=32)
+    entailment_label: str = "entailment"  # The backbone's name for it.
+    hypotheses: dict[str, str] = {
+        "against": "The author is against {target}.",
+        "favor": "The author is in favor of {target}.",
+        "none": "The author is neutral towards {target}.",
+    }
+
+
+class Nli(TextMethod):
+    settings: NliSettings
+
+    def fit(self, task: TextTask) -> State:
+        return {}
+
+    def predict(self, task: TextTask, state: State, items: np.ndarray) -> np.ndarray:
+        settings, rows = self.settings, task.texts.iloc[items]
+        model = Entailment(self.materials.backbone, settings.max_tokens, settings.entailment_label)
+        pairs = [
+            (text, settings.hypotheses[name].replace("{target}", target))
+            for text, target in zip(rows.text, rows.target, strict=True)
+            for name in task.classes
+        ]
+        return np.asarray(softmax(model.logits(pairs).reshape(len(items), -1), axis=1))

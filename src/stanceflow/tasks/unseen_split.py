@@ -1,0 +1,30 @@
+"""Leave one target out: test on its texts, and learn from those of all the others."""
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.corpus.texts import TextCorpus
+from stanceflow.errors import UserError
+
+VALIDATION_SHARE = 0.15
+
+
+def leave_out(corpus: TextCorpus, target: str, whole: bool, seed: int, where: str) -> pd.DataFrame:
+    """The test part is the corpus's own for that target; if it has none, or with `whole`, all."""
+    labelled, own = corpus.labels.label.notna(), corpus.about(target, where)
+    test = labelled & own
+    if not whole and corpus.labels.part.notna().any():
+        test &= corpus.labels.part == "test"
+    if not test.any():
+        raise UserError(f"{where} has no test text for '{target}'. Add some, or drop the split.")
+    others = labelled & ~own
+    threads = np.random.default_rng(seed).permutation(corpus.texts.thread[others].unique())
+    drawn = threads[: max(1, round(VALIDATION_SHARE * len(threads)))]
+    validation = others & corpus.texts.thread.isin(drawn)
+    train = others & ~validation
+    if corpus.labels.label[train].nunique() < 2:
+        raise UserError(
+            f"{where}: with '{target}' held out, too little is left to learn from. Add labelled "
+            "texts about other targets, or remove `held_out`."
+        )
+    return pd.DataFrame({"train": train, "validation": validation, "test": test, "sample": test})

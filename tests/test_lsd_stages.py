@@ -1,0 +1,203 @@
+"""LSD's stages and the prompting rows of its tables, against a scripted LLM."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from support import world
+from support.llm import completion, scripted_llm
+from support.texts import Bench, corpus_of, edited, task_of
+from transformers import AutoModel, AutoTokenizer
+
+from stanceflow.errors import UserError
+from stanceflow.methods.texts.lsd.corrections import corrected_edges, corrected_mentions
+from stanceflow.methods.texts.lsd.edges import EdgeSettings, candidate_pairs
+from stanceflow.methods.texts.lsd.mentions import read_pairs
+from stanceflow.runs.fitting import fit, predict
+
+
+@pytest.fixture
+def llm():
+    with scripted_llm() as llm:
+        llm.reply = world.reply
+        yield llm
+
+
+@pytest.fixture
+def bench(tmp_path, tiny_encoder, llm):
+    return Bench(tmp_path, tiny_encoder, llms={"m": {"base_url": llm.url, "model": "m"}})
+
+
+@pytest.fixture
+def task(tmp_path):
+    return task_of(corpus_of(world.rows(), tmp_path))[0]
+
+
+def run(bench, row, task, items=range(6), seed=1):
+    recipe = bench.recipe(row, task)
+    return predict(recipe, task, fit(recipe, task, recipe.candidates[0], seed), np.array(items))
+
+
+@pytest.mark.parametrize(
+    ("reply", "pairs"),
+    [
+        (
+            "TARGET: god | AGAINST\n- Target 2: **tea** | Favour.",
+            [("god", "against"), ("tea", "favor")],
+        ),
+        (
+            "Fauci, M.D.: FAVOR, Matt 23:12: NONE",
+            [("Fauci, M.D.", "favor"), ("Matt 23:12", "none")],
+        ),
+        ("TARGET: vote: none of the above | against", [("vote: none of the above", "against")]),
+        ("TARGET: pro-life | support\nTARGET: cut sho", [("pro-life", "favor")]),
+        ("NO TARGET.", []),
+        ("TARGET: <name> | <stance>", None),
+        ("I think that the text is against tea", None),
+    ],
+)
+def test_reading_targets(reply, pairs):
+    assert read_pairs(reply) == pairs
+
+
+def test_names_are_screened_and_merged(bench, task, llm):
+    names = ["#AskAnAtheistDay", "the ask an atheist day", "you", "A", "1", "WHO", "clean-air"]
+    llm.reply = lambda prompt: "\n".join(f"TARGET: {name} | favor" for name in names)
+    table = bench.method("m/mentions", task).build(task).query("id == 'n0'")
+    assert table.node.dropna().tolist() == ["AskAnAtheistDay", "WHO", "Clean Air"]
+    assert table.outcome.value_counts().to_dict() == {"screened": 4, "kept": 3}
+
+
+def test_a_nodes_vector_is_the_mean_over_all_its_mentions(bench, task, llm, tiny_encoder):
+    task = edited(edited(task, 0, text="I adore coalbunkers"), 1, text="I detest #CoalBunkers")
+    llm.script = lambda prompt, _: "jam" in prompt and completion("TARGET: marmalade | favor")
+    nodes = bench.method("m/nodes", task).build(task).set_index("name")
+    words, model = (c.from_pretrained(tiny_encoder.folder) for c in (AutoTokenizer, AutoModel))
+
+    def states(text, start):
+        return model(**words(text, return_tensors="pt")).last_hidden_state[0, start:-1].detach()
+
+    both = torch.cat([states("I adore coalbunkers", 4), states("I detest #CoalBunkers", 5)])
+    assert len(both) == 2 * len(words.tokenize("coalbunkers"))
+    np.testing.assert_allclose(nodes.vector["coalbunkers"], both.mean(0), atol=1e-4)
+    np.testing.assert_allclose(nodes.vector["marmalade"], states("marmalade", 1).mean(0), atol=1e-4)
+
+
+def test_a_node_is_asked_about_the_targets_and_its_nearest_neighbours():
+    angles = np.radians([0, 90, 10, 20, 80])
+    nodes = pd.DataFrame({"name": list("XYabc"), "is_goal": [True, True, False, False, False]})
+    nodes = nodes.assign(
+        vector=list(np.c_[np.cos(angles), np.sin(angles)] * [[1], [1], [1], [1], [9]])
+    )
+    nodes["goals"] = [[], [], [], ["Y"], []]
+
+    def asked(node, **settings):
+        pairs = candidate_pairs(nodes, EdgeSettings(**settings))
+        return "".join(target for source, target in pairs if source == node)
+
+    assert asked("a", neighbours=1) == "XYb"
+    assert [asked(node, neighbours=0, goals=1) for node in "abc"] == ["X", "XY", "Y"]
+
+
+def test_bad_replies_are_counted_and_are_never_a_silent_none(bench, task, llm):
+    def script(prompt, _):
+        first = world.quotations(prompt)[0]
+        if "NO TARGET" in prompt:
+            odd = {"I adore jam": "NO TARGET", "I detest coal": "Who can say?"}.get(first)
+            return completion(odd) if odd else False
+        unread = world.quotations(prompt) == ["motorways", "traffic: cars, vans"]
+        return (unread or first in ("I adore coal", "I adore bicycles")) and completion("Hmm.")
+
+    llm.script = script
+    said, record = run(bench, "lsd_m", task)
+    assert said.label.fillna("missing").tolist() == ["against", "none", "missing", *["none"] * 3]
+    assert record["predict"]["outcomes"]["texts with no target"] == 1
+    assert record["predict"]["caveat"] == (
+        "texts whose targets were unread: 1; pairs that were unread: 1; "
+        "readings that were unread: 2"
+    )
+
+
+def test_a_strong_reading_overrules_the_graph_and_the_proof_says_so(bench, task, llm):
+    strong = completion("EVIDENCE: **Strong**\nFINAL ANSWER: favor")
+    llm.script = lambda prompt, _: "hashtags, choice" in prompt and strong
+    said = run(bench, "lsd_m", task)[0]
+    proofs = said.evidence.map(json.loads)
+    assert [proof["rule"] for proof in proofs] == [2, 1, 1, 2, 3, 3]
+    assert (proofs[0]["symbolic"], proofs[0]["facts"]) == ("against", [["coal", "favor"]])
+    path = proofs[0]["paths"][0]["path"]
+    assert [edge["target"] for edge in path] == ["smoke", "filters", "Clean Air"]
+
+
+def test_each_repeat_is_a_fresh_sample_on_the_same_graph(bench, task, llm):
+    run(bench, "lsd_m", task)
+    before = len(llm.prompts)
+    run(bench, "lsd_k1_m", task)
+    assert len(llm.prompts) == before
+    run(bench, "lsd_m", task, seed=2)
+    assert len(llm.prompts) == before + 6
+    assert llm.requests[-1].json["temperature"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("row", "links", "rules"),
+    [("dqa_m", 0, 0), ("dqa_k2_m", 0, 0), ("dqa_k3_m", 3, 0), ("lsd_direct_m", 3, 1)],
+)
+def test_one_call_with_the_paths_that_k_allows(bench, task, llm, row, links, rules):
+    _, record = run(bench, row, task, [0])
+    prompt = llm.prompts[-1]
+    assert record["predict"]["usage"]["calls"] == 1
+    assert (prompt.count("Whoever supports"), prompt.count("carry over")) == (links, rules)
+    assert ('"coal": favor' in prompt) == (row != "dqa_m")
+    assert {"I adore coal", "Clean Air"} <= set(world.quotations(prompt))
+    assert not [text for text in world.OTHERS if text in prompt]
+
+
+@pytest.mark.parametrize(
+    ("row", "reply", "label"),
+    [("lsd_prompted_m", "FINAL ANSWER: false", "against"), ("dqa_m", "Favor or none.", "")],
+)
+def test_truth_values_are_stances_and_two_labels_are_none_at_all(
+    bench, task, llm, row, reply, label
+):
+    llm.script = lambda prompt, _: "Target:" in prompt and completion(reply)
+    assert run(bench, row, task, [0])[0].label.fillna("").tolist() == [label]
+
+
+def test_cola_makes_six_calls_in_order(bench, task, llm):
+    llm.reply = lambda prompt: f"reply{len(llm.prompts)}."
+    _, record = run(bench, "cola_m", task, [0])
+    heard = [[n for n in range(1, 7) if f"reply{n}." in prompt] for prompt in llm.prompts]
+    assert heard == [[], [], [], [1, 2, 3], [1, 2, 3], [4, 5]]
+    assert ["Clean Air" in prompt for prompt in llm.prompts[:3]] == [False, True, False]
+    assert record["predict"]["usage"]["unparsed"] == 1
+
+
+def test_corrections_as_people_save_them(tmp_path):
+    sheet = tmp_path / "fixed.csv"
+    sheet.write_text("My fixes\n\nID;Target;Stance\n1;'=tea;Favour\n;;\n1; jam ;AGAINST\n2;;\n")
+    found = corrected_mentions(sheet, {"1", "2"})
+    assert found == {"1": [("=tea", "favor"), ("jam", "against")], "2": []}
+    sheet.write_text("Source\tTarget\tStance\tCertainty\nTEA\tclean-air\toppose\tDefinite\n")
+    edge = {"stance": "against", "certainty": "definite", "explanation": ""}
+    assert corrected_edges(sheet, ["tea", "Clean Air"]) == {("tea", "Clean Air"): edge}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,target,stance\n9,tea,favor", "row 2: no text has the id '9'"),
+        ("id,target,stance\n1,tea,", "row 2: Unknown stance"),
+        ("id,target,stance\n1,,favor", "row 2 has a stance but no target"),
+        ("source,target,stance\ntea,jamm,favor", "no target 'jamm'. Did you mean 'jam'"),
+        ("source,target,stance,certainty\ntea,jam,favor,1", "Unknown certainty"),
+        ("source,target,stance\ntea,jam,favor\nTea,jam,none", "row 3: an earlier row"),
+    ],
+)
+def test_a_faulty_correction_is_named(tmp_path, text, message):
+    (sheet := tmp_path / "fixed.csv").write_text(text)
+    read = corrected_mentions if text.startswith("id") else corrected_edges
+    with pytest.raises(UserError, match=message):
+        read(sheet, ["1", "tea", "jam"])

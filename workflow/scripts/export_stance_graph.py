@@ -1,0 +1,9 @@
+import pandas as pd
+
+from stanceflow.job import job
+from stanceflow.reporting.stance_graph import write_graphml, write_sheet
+
+with job() as rule:
+    edges = pd.read_parquet(rule.input.edges)
+    write_sheet(rule.output.sheet, edges, "edges")
+    write_graphml(rule.output.graph, pd.read_parquet(rule.input.nodes), edges)

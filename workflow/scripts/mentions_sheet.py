@@ -1,0 +1,8 @@
+import pandas as pd
+
+from stanceflow.job import job
+from stanceflow.reporting.stance_graph import write_sheet
+
+with job() as rule:
+    texts = pd.read_parquet(rule.input.texts, columns=["id", "text"])
+    write_sheet(rule.output[0], pd.read_parquet(rule.input.mentions).merge(texts), "mentions")
