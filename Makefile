@@ -33,3 +33,4 @@ lint: $(READY)
 bench: $(READY)
 	$(BIN)/python benchmarks/dump_filter.py
 	$(BIN)/python benchmarks/llm_concurrency.py
+	$(BIN)/python benchmarks/path_search.py

@@ -62,6 +62,12 @@ def test_reading_targets(reply, pairs):
     assert read_pairs(reply) == pairs
 
 
+def test_an_echo_of_the_text_is_no_mention():
+    text = "My hopes for him: none"
+    assert read_pairs(f'"{text}"', [text]) is None
+    assert read_pairs(f"{text}\nTARGET: hopes | STANCE: None", [text]) == [("hopes", "none")]
+
+
 def test_names_are_screened_and_merged(bench, task, llm):
     names = ["#AskAnAtheistDay", "the ask an atheist day", "you", "A", "1", "WHO", "clean-air"]
     llm.reply = lambda prompt: "\n".join(f"TARGET: {name} | favor" for name in names)

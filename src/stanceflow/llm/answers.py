@@ -15,7 +15,7 @@ _ECHO_WORDS = 5
 
 def field(reply: Reply, name: str) -> str:
     """What follows "NAME:" on the last line that starts so; empty if none does."""
-    found = re.findall(rf"(?im)^[\W\d]*{name}[ *]*:[ *]*(.*)", reply.text)
+    found = re.findall(rf"(?im)^[-*#.) \d]*{name}[ *]*:[ *]*(.*)", reply.text)
     return str(found[-1]).strip() if found else ""
 
 

@@ -4,7 +4,7 @@ The table has a row for each mention, and one for each text that has none. `outc
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 from pydantic import PositiveInt
@@ -16,6 +16,7 @@ from stanceflow.methods.contract import Stage
 from stanceflow.methods.texts.lsd.corrections import corrected_mentions
 from stanceflow.methods.texts.lsd.names import is_meaningful, node_key, node_names, tidy
 from stanceflow.methods.texts.transcripts import TranscriptSettings, dialogue_about, transcript
+from stanceflow.phrases import spelling
 from stanceflow.tasks.texts import TextTask
 
 KEPT, SCREENED, NO_TARGET, UNREAD = "kept", "screened", "no target", "unread"
@@ -34,9 +35,14 @@ class MentionSettings(TranscriptSettings):
     targets: PositiveInt = 10  # Of one text. Any more are screened out.
 
 
-def read_pairs(reply: str) -> Pairs | None:
-    """Targets and stances, on lines or between commas. None if the reply is in no such form."""
+def read_pairs(reply: str, shown: Sequence[str] = ()) -> Pairs | None:
+    """Targets and stances, on lines or between commas. None if the reply is in no such form.
+
+    A line that only repeats one of the `shown` texts says nothing.
+    """
+    written = spelling(" ".join(shown))
     lines = [" ".join(line.replace("*", "").split()) for line in reply.splitlines()]
+    lines = [line for line in lines if spelling(line) not in written]
     pairs = [
         (tidy(_START.sub("", name)), stance_of(stance) or "")
         for line in lines
@@ -86,4 +92,4 @@ class Mentions(Asking, Stage[TextTask]):
 def _extract(dialogue: Dialogue) -> Pairs | None:
     # The paper finds 0.6 new targets a text.
     assumed = f"TARGET: topic{node_key(dialogue.values['thread']['ids'][-1])} | favor"
-    return read_pairs(dialogue.ask("mentions", assumed).text)
+    return read_pairs(dialogue.ask("mentions", assumed).text, dialogue.shown)
