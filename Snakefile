@@ -1,15 +1,15 @@
 # Stanceflow. config/README.md has the keys, and docs/targets.md the targets.
 
-from pathlib import Path
-
 from snakemake.utils import min_version
 
-from stanceflow.locations import RESOURCES
+from stanceflow.locations import RESOURCES, WORKFLOW
 from stanceflow.planning import analyses
 from stanceflow.planning.downloads import download_settings
 from stanceflow.planning.llm_jobs import ledger_time, llm_inputs, llm_jobs
 from stanceflow.planning.paths import fixed
 from stanceflow.planning.plan import load_plan, one_of, script_code
+from stanceflow.planning.report import shown_as
+from stanceflow.planning.requests import needing, needs_of
 from stanceflow.planning.tables import plan_table, table_inputs
 from stanceflow.planning.transfers import early_transfers
 from stanceflow.reporting.declaration import declarations
@@ -18,7 +18,10 @@ from stanceflow.sources.catalogue import sources
 min_version("9.27")
 
 
-configfile: Path(workflow.basedir, "config", "config.yaml")
+configfile: WORKFLOW / "config" / "config.yaml"
+
+
+report: str(RESOURCES / "report" / "workflow.rst")
 
 
 plan = load_plan(config)

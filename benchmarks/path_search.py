@@ -27,7 +27,9 @@ def main() -> None:
         reasoner = Reasoner(StanceGraph(edges), hops=3, max_paths=500)
         paths += sum(sum(reasoner.derive(facts, goal).counts.values()) for facts in texts[n::GOALS])
     seconds = time.process_time() - started
-    print(f"{TEXTS:,} texts, {NODES:,} nodes, {len(edges):,} edges, {paths:,} paths: {seconds:.1f} s")
+    print(
+        f"{TEXTS:,} texts, {NODES:,} nodes, {len(edges):,} edges, {paths:,} paths: {seconds:.1f} s"
+    )
 
 
 if __name__ == "__main__":

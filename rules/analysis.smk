@@ -10,15 +10,16 @@ rule figure5:
     input:
         lambda w: files_of(analyses.topic_runs(plan, analyses.family_methods(plan))),
     output:
-        images=multiext(f"{paths.results}/figure5", ".png", ".pdf"),
+        png=report(f"{paths.results}/figure5.png", **shown_as("figure5")),
+        pdf=f"{paths.results}/figure5.pdf",
         data=f"{paths.results}/figure5.csv",
     log:
         f"{paths.logs}/figure5.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needing(mem_mb=2000, runtime=10),
     params:
+        caption="Accuracy of each family of methods, by the user's local homophily",
         settings=lambda w: described(analyses.topic_runs(plan, analyses.family_methods(plan))),
         code=script_code("figure5"),
     script:
@@ -31,14 +32,14 @@ rule cases:
         template=str(RESOURCES / "pages" / "cases.html.jinja"),
         frame=str(RESOURCES / "pages" / "page.html.jinja"),
     output:
-        f"{paths.results}/cases.html",
+        report(f"{paths.results}/cases.html", **shown_as("cases")),
     log:
         f"{paths.logs}/cases.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needing(mem_mb=2000, runtime=10),
     params:
+        caption="Users on whom two methods agree, both fail, or differ",
         settings=lambda w: {
             "topics": described(analyses.case_runs(plan)),
             "pairs": analyses.compared_pairs(plan),
@@ -55,12 +56,12 @@ rule llm_estimate:
         csv=f"{paths.results}/llm_estimate.csv",
         markdown=f"{paths.results}/llm_estimate.md",
         latex=f"{paths.results}/llm_estimate.tex",
+        html=f"{paths.results}/llm_estimate.html",
     log:
         f"{paths.logs}/llm_estimate.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=30,
+        **needing(mem_mb=2000, runtime=30),
     params:
         settings=lambda w: {
             "jobs": llm_jobs(plan),
@@ -81,13 +82,14 @@ rule thread_case:
         csv=f"{paths.results}/mt2csd/table12.csv",
         markdown=f"{paths.results}/mt2csd/table12.md",
         latex=f"{paths.results}/mt2csd/table12.tex",
+        html=report(f"{paths.results}/mt2csd/table12.html", **shown_as("mt2csd/table12")),
     log:
         f"{paths.logs}/thread_case.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
+        caption="One chain of replies of each target, with each method's labels",
         settings=lambda w: described(analyses.thread_runs(plan)),
         code=script_code("thread_case"),
     script:
@@ -98,15 +100,16 @@ rule ablation_figure:
     input:
         f"{paths.results}/mt2csd/ablations.csv",
     output:
-        images=multiext(f"{paths.results}/mt2csd/figure3", ".png", ".pdf"),
+        png=report(f"{paths.results}/mt2csd/figure3.png", **shown_as("mt2csd/figure3")),
+        pdf=f"{paths.results}/mt2csd/figure3.pdf",
         data=f"{paths.results}/mt2csd/figure3.csv",
     log:
         f"{paths.logs}/ablation_figure.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
+        caption="F_avg of LLM-CRAN with each knowledge layer left out",
         settings=lambda w: plan_table(plan, "mt2csd/ablations").model_dump(),
         code=script_code("ablation_figure"),
     script:
@@ -117,15 +120,16 @@ rule relation_figure:
     input:
         list(flatten(analyses.relation_files(plan).values())),
     output:
-        images=multiext(f"{paths.results}/mt2csd/figure4", ".png", ".pdf"),
+        png=report(f"{paths.results}/mt2csd/figure4.png", **shown_as("mt2csd/figure4")),
+        pdf=f"{paths.results}/mt2csd/figure4.pdf",
         data=f"{paths.results}/mt2csd/figure4.csv",
     log:
         f"{paths.logs}/relation_figure.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
+        caption="How logical relations, conversation acts and stances go together",
         settings=analyses.relation_files(plan),
         code=script_code("relation_figure"),
     script:
@@ -138,14 +142,14 @@ rule proofs:
         template=str(RESOURCES / "pages" / "proofs.html.jinja"),
         frame=str(RESOURCES / "pages" / "page.html.jinja"),
     output:
-        f"{paths.results}/lsd/proofs.html",
+        report(f"{paths.results}/lsd/proofs.html", **shown_as("lsd/proofs")),
     log:
         f"{paths.logs}/proofs.log",
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=15,
+        **needing(mem_mb=4000, runtime=15),
     params:
+        caption="LSD's proofs for sample texts, and the graph around each target",
         settings=lambda w: analyses.proof_runs(plan),
         code=script_code("proofs"),
     script:

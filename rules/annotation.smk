@@ -22,8 +22,7 @@ rule screen_posts:
         topic=one_of(plan.targets.annotated),
     threads: 1
     resources:
-        mem_mb=thread_memory,
-        runtime=60,
+        **needing(mem_mb=1000, runtime=60, per_input_mb=30),
     params:
         settings=lambda w: named_target(w) | {"filters": dataset(w).annotate.filters.model_dump()},
         code=script_code("screen_posts"),
@@ -44,8 +43,7 @@ rule review_posts:
         f"{paths.logs}/review_posts/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=15,
+        **needing(mem_mb=4000, runtime=15),
     params:
         settings=lambda w: named_target(w) | {"reviewers": dataset(w).annotate.reviewers},
         code=script_code("review_posts"),
@@ -64,8 +62,7 @@ rule compare_annotators:
         f"{paths.logs}/compare_annotators/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=15,
+        **needing(mem_mb=4000, runtime=15),
     params:
         settings=named_target,
         code=script_code("compare_annotators"),
@@ -88,8 +85,7 @@ rule voted_corpus:
         topic=one_of(plan.targets.annotated),
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=15,
+        **needing(mem_mb=4000, runtime=15),
     params:
         settings=named_target,
         code=script_code("voted_corpus"),

@@ -21,8 +21,7 @@ rule collect_dump:
     priority: 100
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=240,
+        **needing(mem_mb=3000, runtime=240),
     params:
         settings=lambda w: {"subreddits": dataset(w).subreddits, "private": paths.private},
         code=script_code("collect_dump"),
@@ -36,10 +35,10 @@ rule collect_api:
     log:
         f"{paths.logs}/collect_api/{{topic}}.log",
     priority: 100
+    localrule: True
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=720,
+        **needing(mem_mb=1000, runtime=720),
         reddit_api=1,
     params:
         settings=lambda w: {
@@ -63,8 +62,7 @@ rule filter_threads:
     priority: 90
     threads: 1
     resources:
-        mem_mb=lambda w, input: 1000 + 30 * int(input.size_mb),
-        runtime=60,
+        **needing(mem_mb=1000, runtime=60, per_input_mb=30),
     params:
         settings=lambda w: {
             "scope": dataset(w).scope,
@@ -81,10 +79,10 @@ rule find_subreddits:
         f"{paths.results}/subreddits.csv",
     log:
         f"{paths.logs}/find_subreddits.log",
+    localrule: True
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=60,
+        **needing(mem_mb=1000, runtime=60),
         reddit_api=1,
     params:
         settings={"keywords": plan.config.find_subreddits},

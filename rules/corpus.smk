@@ -12,8 +12,7 @@ rule corpus:
     priority: 90
     threads: 1
     resources:
-        mem_mb=lambda w, input: 1000 + 10 * int(input.size_mb),
-        runtime=15,
+        **needing(mem_mb=1000, runtime=15, per_input_mb=10),
     params:
         settings=lambda w: plan.topics[w.topic].selection | {"expect": plan.topics[w.topic].expect},
         code=script_code("corpus"),
@@ -36,8 +35,7 @@ rule reddit_corpus:
     priority: 90
     threads: 1
     resources:
-        mem_mb=thread_memory,
-        runtime=30,
+        **needing(mem_mb=1000, runtime=30, per_input_mb=30),
     params:
         settings=lambda w: {
             "hops": dataset(w).hops,
@@ -59,8 +57,7 @@ rule describe:
         f"{paths.logs}/describe/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needing(mem_mb=2000, runtime=10),
     params:
         code=script_code("describe"),
     script:

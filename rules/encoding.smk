@@ -10,8 +10,8 @@ rule embed:
         stage="text_vectors|document_means|document_poolers",
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=120,
+        **needing(mem_mb=4000, runtime=120),
+        **plan.config.gpu_resources,
     params:
         # Untracked, as in `download`: where the cache lies does not change a vector.
         settings=lambda w, input: {"cache": paths.embedding_cache.format(topic=w.topic)},
@@ -30,8 +30,8 @@ rule embed_texts:
         f"{paths.logs}/embed_texts/{{topic}}.{{backbone}}.log",
     threads: 8
     resources:
-        mem_mb=4000,
-        runtime=120,
+        **needing(mem_mb=4000, runtime=120),
+        **plan.config.gpu_resources,
     params:
         settings=lambda w, input: {"cache": paths.embedding_cache.format(topic=w.topic)},
         code=script_code("embed_texts"),

@@ -13,8 +13,7 @@ rule export_json:
         f"{paths.logs}/export_json/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
         code=script_code("export_json"),
     script:
@@ -44,8 +43,7 @@ rule export_dgl:
         f"{paths.logs}/export_dgl/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=15,
+        **needing(mem_mb=3000, runtime=15),
     params:
         code=script_code("export_dgl"),
     script:

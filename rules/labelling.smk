@@ -1,10 +1,6 @@
 # From the private folder to the results: no name or Reddit id passes these rules.
 
 
-def thread_memory(w, input):
-    return 1000 + 30 * int(input.size_mb)
-
-
 rule flair_report:
     input:
         threads=paths.filtered,
@@ -16,8 +12,7 @@ rule flair_report:
     priority: 95
     threads: 1
     resources:
-        mem_mb=thread_memory,
-        runtime=60,
+        **needing(mem_mb=1000, runtime=60, per_input_mb=30),
     params:
         settings={"private": paths.private},
         code=script_code("flair_report"),
@@ -37,8 +32,7 @@ rule label:
     priority: 90
     threads: 1
     resources:
-        mem_mb=thread_memory,
-        runtime=60,
+        **needing(mem_mb=1000, runtime=60, per_input_mb=30),
     params:
         settings=lambda w: {
             "private": paths.private,
@@ -60,8 +54,7 @@ rule anonymise:
     priority: 90
     threads: 1
     resources:
-        mem_mb=thread_memory,
-        runtime=120,
+        **needing(mem_mb=1000, runtime=120, per_input_mb=30),
     params:
         settings={"private": paths.private},
         code=script_code("anonymise"),

@@ -3,8 +3,7 @@ rule forget:
         f"{paths.logs}/forget.log",
     threads: 1
     resources:
-        mem_mb=8000,
-        runtime=120,
+        **needing(mem_mb=8000, runtime=120),
     params:
         settings={
             "private": paths.private,
@@ -19,8 +18,7 @@ rule erase_raw:
         f"{paths.logs}/erase_raw.log",
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=30,
+        **needing(mem_mb=500, runtime=30),
     params:
         settings={"raw": paths.raw},
     script:

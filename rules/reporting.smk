@@ -17,8 +17,7 @@ rule significance:
         table=one_of(TESTED),
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
         settings=table_settings,
         code=script_code("significance"),
@@ -35,6 +34,7 @@ rule table:
         csv=f"{paths.results}/{{table}}.csv",
         markdown=f"{paths.results}/{{table}}.md",
         latex=f"{paths.results}/{{table}}.tex",
+        html=report(f"{paths.results}/{{table}}.html", **shown_as()),
         cells=f"{paths.results}/{{table}}.cells.csv",
     log:
         f"{paths.logs}/table/{{table}}.log",
@@ -42,9 +42,9 @@ rule table:
         table=one_of(declarations()),
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=5,
+        **needing(mem_mb=500, runtime=5),
     params:
+        caption=lambda w: declarations()[w.table].title,
         settings=table_settings,
         code=script_code("table"),
     script:
@@ -55,15 +55,16 @@ rule figure4:
     input:
         expand(paths.statistics, topic=plan.topics.selected),
     output:
-        images=multiext(f"{paths.results}/figure4", ".png", ".pdf"),
+        png=report(f"{paths.results}/figure4.png", **shown_as("figure4")),
+        pdf=f"{paths.results}/figure4.pdf",
         data=f"{paths.results}/figure4.csv",
     log:
         f"{paths.logs}/figure4.log",
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=5,
+        **needing(mem_mb=500, runtime=5),
     params:
+        caption="Posts by year",
         settings={"names": [plan.topics[topic].name for topic in plan.topics.selected]},
         code=script_code("figure4"),
     script:
@@ -80,15 +81,16 @@ rule flair_table:
         csv=f"{paths.results}/{{table}}.csv",
         markdown=f"{paths.results}/{{table}}.md",
         latex=f"{paths.results}/{{table}}.tex",
+        html=report(f"{paths.results}/{{table}}.html", **shown_as()),
     log:
         f"{paths.logs}/flair_table/{{table}}.log",
     wildcard_constraints:
         table=one_of(FLAIR_TABLES),
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=5,
+        **needing(mem_mb=500, runtime=5),
     params:
+        caption="The flair keywords that give each stance label",
         settings=lambda w: {"name": plan.topics[FLAIR_TABLES[w.table]].name},
         code=script_code("flair_table"),
     script:
@@ -112,8 +114,7 @@ rule data_card:
         topic=one_of(plan.topics.from_reddit),
     threads: 1
     resources:
-        mem_mb=thread_memory,
-        runtime=15,
+        **needing(mem_mb=1000, runtime=15, per_input_mb=30),
     params:
         settings=lambda w: {"name": plan.topics[w.topic].name},
         code=script_code("data_card"),

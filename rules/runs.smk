@@ -28,8 +28,8 @@ def method_code(script):
     return lambda w: script_code(script) + variant(w).code
 
 
-def asked(need):
-    return lambda w: getattr(variant(w).entry, need)
+def entry(w):
+    return variant(w).entry
 
 
 def fitted_by(temporary):
@@ -48,10 +48,9 @@ rule trial:
         paths.trial,
     log:
         f"{paths.logs}/trial/{{kind}}.{{topic}}.{{split}}.{{variant}}.{{trial}}.log",
-    threads: asked("threads")
+    threads: lambda w: entry(w).threads
     resources:
-        mem_mb=asked("mem_mb"),
-        runtime=asked("runtime"),
+        **needs_of(entry, plan.config),
     params:
         settings=recipe,
         access=access,
@@ -68,10 +67,9 @@ rule tune:
         paths.tuned,
     log:
         f"{paths.logs}/tune/{{kind}}.{{topic}}.{{split}}.{{variant}}.log",
-    threads: asked("threads")
+    threads: lambda w: entry(w).threads
     resources:
-        mem_mb=asked("mem_mb"),
-        runtime=asked("runtime"),
+        **needs_of(entry, plan.config),
     params:
         settings=recipe,
         access=access,
@@ -83,17 +81,16 @@ rule tune:
 rule fit:
     input:
         unpack(method_inputs),
-        tuned=paths.tuned,
+        tuned=lambda w: [paths.tuned] if len(variant(w).candidates) > 1 else [],
     output:
         paths.model,
     log:
         f"{paths.logs}/fit/{{kind}}.{{topic}}.{{split}}.{{variant}}.{{seed}}.log",
     wildcard_constraints:
         kind=fitted_by(temporary=False),
-    threads: asked("threads")
+    threads: lambda w: entry(w).threads
     resources:
-        mem_mb=asked("mem_mb"),
-        runtime=asked("runtime"),
+        **needs_of(entry, plan.config),
     params:
         settings=recipe,
         access=access,
@@ -118,10 +115,9 @@ rule predict:
         record=paths.record,
     log:
         f"{paths.logs}/predict/{{kind}}.{{topic}}.{{split}}.{{variant}}.{{seed}}.{{part}}.log",
-    threads: asked("threads")
+    threads: lambda w: entry(w).threads
     resources:
-        mem_mb=asked("mem_mb"),
-        runtime=asked("runtime"),
+        **needs_of(entry, plan.config),
     params:
         settings=recipe,
         access=access,

@@ -17,8 +17,7 @@ rule score:
         f"{paths.logs}/score/{{kind}}.{{topic}}.{{split}}.{{variant}}.{{part}}.log",
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needing(mem_mb=1000, runtime=10),
     params:
         code=script_code("score"),
     script:

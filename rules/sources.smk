@@ -1,4 +1,5 @@
 # These run first, so that a missing file or a wrong model name stops the run before long work.
+# They stay on the submit host, as compute nodes often have no network.
 
 
 rule download:
@@ -9,10 +10,10 @@ rule download:
     wildcard_constraints:
         source=one_of(sources()),
     priority: 100
+    localrule: True
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=20,
+        **needing(mem_mb=500, runtime=20),
     params:
         sha256=lambda w: sources()[w.source].sha256,
         # Taking `input` hides this from Snakemake's change tracking. The file is pinned, so
@@ -30,10 +31,10 @@ rule fetch_backbone:
     log:
         f"{paths.logs}/fetch_backbone/{{backbone}}.log",
     priority: 100
+    localrule: True
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **needing(mem_mb=1000, runtime=30),
     params:
         settings=lambda w: {"name": plan.backbones.by_slug[w.backbone]},
     script:
@@ -48,9 +49,9 @@ rule check_masked_head:
     log:
         f"{paths.logs}/check_masked_head/{{backbone}}.log",
     priority: 100
+    localrule: True
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=5,
+        **needing(mem_mb=500, runtime=5),
     script:
         "../workflow/scripts/check_masked_head.py"

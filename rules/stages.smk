@@ -21,8 +21,7 @@ rule stage:
     priority: 80
     threads: lambda w: stage(w).entry.threads
     resources:
-        mem_mb=lambda w: stage(w).entry.mem_mb,
-        runtime=lambda w: stage(w).entry.runtime,
+        **needs_of(lambda w: stage(w).entry, plan.config),
     params:
         settings=lambda w: stage(w).recipe(target(w)).model_dump(),
         access=lambda w, input: stage(w).access(w.topic),
@@ -43,8 +42,7 @@ rule mentions_sheet:
         endpoint=one_of(plan.config.llms),
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
         code=script_code("mentions_sheet"),
     script:
@@ -64,8 +62,7 @@ rule export_stance_graph:
         endpoint=one_of(plan.config.llms),
     threads: 1
     resources:
-        mem_mb=4000,
-        runtime=15,
+        **needing(mem_mb=4000, runtime=15),
     params:
         code=script_code("export_stance_graph"),
     script:

@@ -12,8 +12,7 @@ rule task:
     priority: 90
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needing(mem_mb=2000, runtime=10),
     params:
         settings=lambda w: {"seed": plan.config.split_seed, "where": plan.topics[w.topic].where},
         code=script_code("task"),
@@ -34,8 +33,7 @@ rule text_task:
     priority: 90
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
         settings=lambda w: {
             "seed": plan.config.split_seed,

@@ -20,8 +20,7 @@ rule mtcsd_corpus:
     priority: 90
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
         settings=lambda w: {"target": target(w).name},
         code=script_code("mtcsd_corpus"),
@@ -42,8 +41,7 @@ rule release_corpus:
     priority: 90
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
         settings=lambda w: plan.targets.names(w.topic),
         code=script_code("release_corpus"),
@@ -64,8 +62,7 @@ rule text_corpus:
     priority: 90
     threads: 1
     resources:
-        mem_mb=lambda w, input: 1000 + 100 * int(input.size_mb),
-        runtime=15,
+        **needing(mem_mb=1000, runtime=15, per_input_mb=100),
     params:
         settings=lambda w: target(w).dataset.model_dump(include={"target", "post_as_target"}),
         code=script_code("text_corpus"),
@@ -82,8 +79,7 @@ rule describe_texts:
         f"{paths.logs}/describe_texts/{{topic}}.log",
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=15,
+        **needing(mem_mb=2000, runtime=15),
     params:
         settings=lambda w: {"target": target(w).held_out, "where": target(w).where},
         code=script_code("describe_texts"),

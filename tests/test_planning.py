@@ -8,10 +8,10 @@ from stanceflow.annotation.settings import Annotate
 from stanceflow.errors import UserError
 from stanceflow.llm.settings import Cap, Endpoint
 from stanceflow.locations import WORKFLOW
-from stanceflow.planning.llm_jobs import llm_jobs
 from stanceflow.planning.config import Config
 from stanceflow.planning.datasets import Dataset
 from stanceflow.planning.downloads import download_settings
+from stanceflow.planning.llm_jobs import llm_jobs
 from stanceflow.planning.plan import Plan
 from stanceflow.planning.tables import plan_table
 from stanceflow.reddit.settings import Api

@@ -117,5 +117,5 @@ def test_the_ablation_figure_asks_for_the_four_ablations(project):
 def test_no_method_is_handed_labels_or_answers(project):
     output = project.run("results/mt2csd/table9.csv", "--forceall", "--dry-run")
     inputs = re.findall(r"rule (?:stage|tune|fit|fit_large|predict):\n +input: (.*)", output)
-    assert len(inputs) == 16
+    assert len(inputs) == 12
     assert not [line for line in inputs if re.search(r"labels|answers|test\.json", line)]

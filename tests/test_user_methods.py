@@ -48,7 +48,7 @@ def recipe_for(tmp_path_factory, tiny_encoder):
 
 
 def whole_run(recipe, task, folder, seed=1):
-    settings = choose(recipe, run_search(recipe, task))["settings"]
+    settings = choose(run_search(recipe, task))["settings"]
     fit(recipe, task, settings, seed).write(folder / "model")
     return predict(recipe, task, Model.read(folder / "model"), task.test)[0]
 

@@ -33,6 +33,7 @@
   <<: *trained
   group: Fine-tuning
   large: true
+  gpu: true
 
 .transformer_settings: &transformer_settings
   backbone: google-bert/bert-base-uncased
@@ -188,6 +189,7 @@ nli:
   citation: Yin et al. (2019)
   method: stanceflow.methods.texts.nli:Nli
   settings: {backbone: facebook/bart-large-mnli}
+  gpu: true
   threads: 8
   mem_mb: 4000
   runtime: 240
@@ -437,6 +439,7 @@ nodes:
   method: stanceflow.methods.texts.lsd.nodes:Nodes
   needs: [mentions]
   settings: {backbone: google-bert/bert-base-uncased}
+  gpu: true
   threads: 8
   mem_mb: 4000
   runtime: 120

@@ -33,6 +33,7 @@
   method: stanceflow.methods.users.finetuned:FineTuned
   group: PLMs
   large: true
+  gpu: true
   threads: 8
   mem_mb: 6000
   runtime: 240

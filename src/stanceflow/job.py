@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import sys
 import time
 import traceback
@@ -46,6 +47,10 @@ def job() -> Iterator[Any]:
         traceback.print_exc()
         log.error("%s: %s\nThe traceback is in %s", type(error).__name__, error, snakemake.log[0])
         sys.exit(1)
+    finally:
+        used = resource.getrusage(resource.RUSAGE_SELF)
+        peak = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        log.debug("Used %.0f CPU seconds and %.0f MB", used.ru_utime + used.ru_stime, peak)
 
 
 class Progress:

@@ -16,7 +16,7 @@ class Project:
     def __init__(self, folder, **config):
         self.folder, self.results = folder, folder / "results"
         shutil.copy(WORKFLOW / "Snakefile", folder)
-        for name in ("src", "rules", "workflow", "config", "resources"):
+        for name in ("src", "rules", "workflow", "config", "resources", "profiles"):
             shutil.copytree(WORKFLOW / name, folder / name)
         self.environment = os.environ | {"PYTHONPATH": str(folder / "src")}
         self.config = {}

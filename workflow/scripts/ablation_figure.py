@@ -9,5 +9,5 @@ with job() as rule:
     _, cells = gather(table)
     write_cells(rule.output.data, cells)
     figure = draw_ablations(table, cells)
-    for path in rule.output.images:
+    for path in (rule.output.png, rule.output.pdf):
         figure.savefig(path, dpi=160)

@@ -7,5 +7,5 @@ with job() as rule:
     topics = dict(zip(rule.params.settings["names"], map(read_json, rule.input), strict=True))
     write_csv(rule.output.data, [("topic", "year", "posts"), *posts_by_year(topics)])
     figure = draw_activity(topics)
-    for path in rule.output.images:
+    for path in (rule.output.png, rule.output.pdf):
         figure.savefig(path, dpi=160)

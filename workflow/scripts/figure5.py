@@ -8,5 +8,5 @@ with job() as rule:
     data = accuracy_by_bin(topics)
     write_csv(rule.output.data, [COLUMNS, *data.round(4).astype(object).fillna("").to_numpy()])
     figure = draw_accuracy(topics, data)
-    for path in rule.output.images:
+    for path in (rule.output.png, rule.output.pdf):
         figure.savefig(path, dpi=130)

@@ -6,5 +6,6 @@ from stanceflow.tasks.reading import read_task
 
 with job() as rule:
     task = read_task(rule.wildcards.kind, rule.input.corpus, rule.input.task)
-    settings, seed = read_json(rule.input.tuned)["settings"], int(rule.wildcards.seed)
-    fit(Recipe.of(rule.params), task, settings, seed).write(rule.output[0])
+    recipe, seed = Recipe.of(rule.params), int(rule.wildcards.seed)
+    tuned = [read_json(path)["settings"] for path in rule.input.tuned]
+    fit(recipe, task, (tuned or recipe.candidates)[0], seed).write(rule.output[0])

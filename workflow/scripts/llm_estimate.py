@@ -12,5 +12,5 @@ with job() as rule:
     rows = list(estimates(progress(settings["jobs"], "Estimating", len(settings["jobs"]), "row")))
     cap = Cap(**settings["cap"])
     grid = estimate_grid(rows, cap, Ledger(Path(settings["shared"]), cap).spent())
-    write_grid(grid, rule.output.csv, rule.output.markdown, rule.output.latex)
+    write_grid(grid, rule.output)
     log.info("\n%s", markdown(grid))

@@ -6,5 +6,5 @@ with job() as rule:
     shares = conditional_shares(replies)
     shares.to_csv(rule.output.data, index=False)
     figure = draw_shares(replies, shares)
-    for path in rule.output.images:
+    for path in (rule.output.png, rule.output.pdf):
         figure.savefig(path, dpi=160)

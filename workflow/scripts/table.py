@@ -17,4 +17,4 @@ with job() as rule:
         marks[row, column] = marks.get((row, column), "") + "*"
     grid = lay_out(table, rows, cells, marks)
     grid = replace(grid, notes=grid.notes + warned.notes)
-    write_grid(grid, rule.output.csv, rule.output.markdown, rule.output.latex)
+    write_grid(grid, rule.output)

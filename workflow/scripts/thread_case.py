@@ -5,4 +5,4 @@ from stanceflow.reporting.thread_case import thread_grid
 
 with job() as rule:
     grid = thread_grid([TopicRuns(**target) for target in rule.params.settings])
-    write_grid(grid, rule.output.csv, rule.output.markdown, rule.output.latex)
+    write_grid(grid, rule.output)

@@ -8,4 +8,4 @@ with job() as rule:
     recipe = Recipe.of(rule.params)
     task = read_task(rule.wildcards.kind, rule.input.corpus, rule.input.task)
     trials = [read_json(path) for path in rule.input.trials] or run_search(recipe, task)
-    write_json(rule.output[0], choose(recipe, trials))
+    write_json(rule.output[0], choose(trials))

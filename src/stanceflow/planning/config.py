@@ -40,6 +40,7 @@ class Config(Schema):
     whole_target: bool = False
     corrections: dict[str, dict[Literal["mentions", "edges"], str]] = {}
     keep_weights: bool = False
+    gpu_resources: dict[str, int | str] = {}
     datasets: dict[Id, Dataset] = {}
     find_subreddits: Names = []
     llms: dict[Id, Endpoint] = {}

@@ -38,6 +38,7 @@ class Entry(Schema):
     trial_settings: dict[str, Any] = {}
     trial_jobs: bool = False  # Each trial is a job of its own.
     large: bool = False  # Its weights are deleted after use, unless `keep_weights` is set.
+    gpu: bool = False  # Its jobs ask for the configured `gpu_resources`.
     threads: PositiveInt = 1
     mem_mb: PositiveInt = 2000
     runtime: PositiveInt = 60

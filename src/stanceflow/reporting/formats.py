@@ -1,14 +1,17 @@
-"""CSV, Markdown and LaTeX. Whatever a name holds, it stays text in each."""
+"""CSV, Markdown, LaTeX and HTML. Whatever a name holds, it stays text in each."""
 
 import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
+from typing import Any
 
 from stanceflow.files import StrPath
+from stanceflow.locations import RESOURCES
 from stanceflow.reporting.cells import Cell
 from stanceflow.reporting.layout import Grid
+from stanceflow.reporting.pages import render
 
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -95,7 +98,10 @@ def latex(grid: Grid) -> str:
     return "\n".join(lines) + "\n"
 
 
-def write_grid(grid: Grid, csv_path: StrPath, markdown_path: StrPath, latex_path: StrPath) -> None:
-    write_csv(csv_path, [grid.header, *grid.body])
-    Path(markdown_path).write_text(markdown(grid), encoding="utf-8")
-    Path(latex_path).write_text(latex(grid), encoding="utf-8")
+def write_grid(grid: Grid, outputs: Any) -> None:
+    """`outputs` are a rule's."""
+    write_csv(outputs.csv, [grid.header, *grid.body])
+    page = render(str(RESOURCES / "pages" / "table.html.jinja"), grid=grid)
+    texts = {outputs.markdown: markdown(grid), outputs.latex: latex(grid), outputs.html: page}
+    for path, text in texts.items():
+        Path(path).write_text(text, encoding="utf-8")

@@ -25,16 +25,13 @@ def run_trial(recipe: Recipe, task: Task, candidate: dict[str, Any]) -> Trial:
 
 
 def run_search(recipe: Recipe, task: Task) -> list[Trial]:
-    """Try every candidate. A lone one needs no trial."""
-    if len(recipe.candidates) == 1:
-        return []
     for candidate in recipe.candidates:
         checked_settings(recipe, candidate | recipe.trial_settings)
     candidates = progress(recipe.candidates, "Searching", len(recipe.candidates), "trial")
     return [run_trial(recipe, task, candidate) for candidate in candidates]
 
 
-def choose(recipe: Recipe, trials: list[Trial]) -> dict[str, Any]:
+def choose(trials: list[Trial]) -> dict[str, Any]:
     """The settings of the best trial, the earliest if tied, beside all the trials."""
-    best = max(trials, key=lambda trial: trial["validation"], default=None)
-    return {"settings": best["settings"] if best else recipe.candidates[0], "trials": trials}
+    best = max(trials, key=lambda trial: trial["validation"])
+    return {"settings": best["settings"], "trials": trials}
