@@ -8,7 +8,7 @@ llms:
     name: GPT-4o-mini
     model: openai/gpt-4o-mini
     price: {input: 0.2, output: 0.8}
-    methods: [llm_prompt, cola]
+    methods: [llm_prompt, users/cola]
     base_url: https://openrouter.ai/api/v1
     key_env: OPENROUTER_API_KEY
     temperature: 0

@@ -52,7 +52,11 @@ def run(bench, row, task, items=range(6), seed=1):
             [("Fauci, M.D.", "favor"), ("Matt 23:12", "none")],
         ),
         ("TARGET: vote: none of the above | against", [("vote: none of the above", "against")]),
-        ("TARGET: pro-life | support\nTARGET: cut sho", [("pro-life", "favor")]),
+        ("TARGET: pro-life | support\nTARGET: cut sho", [("pro-life", "favor"), ("cut sho", "")]),
+        ("TARGET: Hillary Clinton\nSTANCE: against", [("Hillary Clinton", "against")]),
+        ("1. TARGET: 9/11 - STANCE: strongly against (it mourns)", [("9/11", "against")]),
+        ("tea: favor, pro-life: against", [("tea", "favor"), ("pro-life", "against")]),
+        ("TARGET: guns | STANCE: favor, against or none", None),
         ("NO TARGET.", []),
         ("TARGET: <name> | <stance>", None),
         ("I think that the text is against tea", None),
@@ -69,11 +73,20 @@ def test_an_echo_of_the_text_is_no_mention():
 
 
 def test_names_are_screened_and_merged(bench, task, llm):
-    names = ["#AskAnAtheistDay", "the ask an atheist day", "you", "A", "1", "WHO", "clean-air"]
+    names = [
+        "#AskAnAtheistDay",
+        "the ask an atheist day",
+        "you",
+        "A",
+        "1",
+        "WHO",
+        "Bill",
+        "clean-air",
+    ]
     llm.reply = lambda prompt: "\n".join(f"TARGET: {name} | favor" for name in names)
     table = bench.method("m/mentions", task).build(task).query("id == 'n0'")
-    assert table.node.dropna().tolist() == ["AskAnAtheistDay", "WHO", "Clean Air"]
-    assert table.outcome.value_counts().to_dict() == {"screened": 4, "kept": 3}
+    assert table.node.dropna().tolist() == ["AskAnAtheistDay", "WHO", "Bill", "Clean Air"]
+    assert table.outcome.value_counts().to_dict() == {"screened": 4, "kept": 4}
 
 
 def test_a_nodes_vector_is_the_mean_over_all_its_mentions(bench, task, llm, tiny_encoder):
@@ -89,6 +102,11 @@ def test_a_nodes_vector_is_the_mean_over_all_its_mentions(bench, task, llm, tiny
     assert len(both) == 2 * len(words.tokenize("coalbunkers"))
     np.testing.assert_allclose(nodes.vector["coalbunkers"], both.mean(0), atol=1e-4)
     np.testing.assert_allclose(nodes.vector["marmalade"], states("marmalade", 1).mean(0), atol=1e-4)
+
+
+def test_a_context_text_needs_no_target(bench, task):
+    task = edited(task, 0, target="")
+    assert len(bench.method("m/edges", task).build(task)) == 9 * 8
 
 
 def test_a_node_is_asked_about_the_targets_and_its_nearest_neighbours():

@@ -13,6 +13,7 @@ from stanceflow.planning.datasets import Dataset
 from stanceflow.planning.downloads import download_settings
 from stanceflow.planning.llm_jobs import llm_jobs
 from stanceflow.planning.plan import Plan
+from stanceflow.planning.requests import needs_of
 from stanceflow.planning.tables import plan_table
 from stanceflow.reddit.settings import Api
 
@@ -159,3 +160,25 @@ def test_the_manual_describes_every_key():
         for key in schema.model_fields
     ]
     assert [key for key in keys if f"`{key}`" not in manual] == []
+
+
+def test_only_lsd_builds_a_graph_and_the_tables_name_its_changes():
+    keys = {
+        "llms": {"local": LOCAL},
+        "targets": "atheism",
+        "method_settings": {"edges": {"goals": 2}},
+    }
+    assert [job["recipe"]["variant"] for job in llm_jobs(Plan(keys | {"methods": "dqa"}))] == [
+        "dqa_local"
+    ]
+    notes = plan_table(Plan(keys | {"methods": "lsd"}), "lsd/table2").notes
+    assert "Changed from the default: Edges for LSD (goals 2)." in notes
+
+
+def test_a_retry_doubles_the_request_and_only_encoders_ask_for_a_gpu():
+    plan = Plan({"gpu_resources": {"gpu": 1}})
+    asked = needs_of(lambda row: plan.users[row].entry, plan.config)
+    assert [
+        asked["mem_mb"]("han", attempt) / plan.users["han"].entry.mem_mb for attempt in (1, 3)
+    ] == [1, 4]
+    assert [asked["gpu"](row) for row in ("han", "bert")] == [None, 1]

@@ -15,6 +15,7 @@ from support.texts import Bench, conversations, corpus_of, edited, shown, task_o
 from stanceflow.errors import UserError
 from stanceflow.methods.texts import gda_cl, sscl
 from stanceflow.methods.texts.bertweet import normalised
+from stanceflow.methods.texts.generator import Generator
 from stanceflow.methods.texts.segp import auxiliary_sentence
 from stanceflow.methods.texts.sentiment import NEGATIVE, NEUTRAL, POSITIVE, sentiments
 from stanceflow.planning.plan import Plan
@@ -80,6 +81,13 @@ def test_the_official_test_part_or_the_whole_target(corpus):
     assert not official.iloc[:5].any(axis=None)
     with pytest.raises(UserError, match="Did you mean 'bicycles'"):
         leave_out(corpus, "bicycle", False, 42, "x")
+
+
+def test_a_test_text_is_not_learnt_from_under_another_target(corpus):
+    texts = corpus.texts.copy()
+    texts.loc[20, "text"] = texts.text[0]
+    parts = leave_out(replace(corpus, texts=texts), "bicycles", False, 42, "x")
+    assert np.flatnonzero(~parts.any(axis=1)).tolist() == [20]
 
 
 def test_three_names_are_three_backbones_that_read_the_target(bench, task):
@@ -148,6 +156,17 @@ def test_a_row_runs_on_the_architecture_of_its_real_backbone(tmp_path, task, tin
     scores = predict(recipe, task, trained, ITEMS)[0].filter(like="score:")
     np.testing.assert_allclose(scores.sum(axis=1), 1, atol=1e-5)
     assert scores.iloc[:, 0].nunique() > 1
+
+
+def test_gda_cls_generator_can_be_gpt_2(tmp_path, tiny_encoder):
+    words = transformers.AutoTokenizer.from_pretrained(tiny_encoder.folder)
+    config = transformers.GPT2Config(vocab_size=len(words), n_embd=8, n_layer=1, n_head=2)
+    for part in (words, transformers.GPT2LMHeadModel(config)):
+        part.save_pretrained(tmp_path)
+    generator, brief = Generator(pin(str(tmp_path)), 8), ("tea", "favor")
+    assert len(set(generator.write(brief, 3))) == 3
+    together = generator.losses([brief] * 2, ["Good.", "Very good tea indeed."])
+    assert together[0].item() == pytest.approx(generator.losses([brief], ["Good."]).item())
 
 
 def test_nli_is_the_zero_shot_pipeline_and_needs_an_entailment_head(tmp_path, task, tiny_encoder):

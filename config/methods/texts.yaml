@@ -364,6 +364,7 @@ edda:
   citation: Ding et al. (2024)
   method: stanceflow.methods.texts.edda:Edda
   needs: [rationales]
+  repeats: seeds
   files: [lexicon]
   prompts: {example: "stanceflow:prompts/texts/edda/example.jinja"}
   settings:
@@ -404,7 +405,7 @@ lsd_prompted:
 dqa_k1:
   <<: *asking
   name: DQA, k = 1
-  follows: dqa
+  follows: lsd
   method: stanceflow.methods.texts.lsd.method:OnePrompt
   needs: [mentions, edges]
   settings: {hops: 1}
@@ -436,6 +437,7 @@ mentions:
 
 nodes:
   stage: true
+  name: Nodes for LSD
   method: stanceflow.methods.texts.lsd.nodes:Nodes
   needs: [mentions]
   settings: {backbone: google-bert/bert-base-uncased}

@@ -2,7 +2,7 @@ title: "Table 5: DQA with paths of at most k edges, in percent"
 task: texts
 split: unseen
 kind: scores
-parts_of: dqa
+parts_of: lsd
 prompting: [dqa, dqa_k1, dqa_k2, dqa_k3]
 columns:
   [sem16/atheism, sem16/climate, sem16/feminism, sem16/clinton, sem16/abortion, sem16/trump,

@@ -14,8 +14,8 @@ _ECHO_WORDS = 5
 
 
 def field(reply: Reply, name: str) -> str:
-    """What follows "NAME:" on the last line that starts so; empty if none does."""
-    found = re.findall(rf"(?im)^[-*#.) \d]*{name}[ *]*:[ *]*(.*)", reply.text)
+    """What follows the last "NAME:" that starts a line, on that line or else the next."""
+    found = re.findall(rf"(?im)^[-*#.) \d]*{name}[ *]*:[ *]*(?:\n+(?![\w *]+:))?(.*)", reply.text)
     return str(found[-1]).strip() if found else ""
 
 

@@ -63,7 +63,8 @@ def select(what: str, names: list[str] | None, valid: Iterable[str]) -> list[str
     if names == []:
         raise UserError(f"In the configuration: `{what}s` is empty. Name one, or remove the key.")
     for name in map(str.casefold, valid if names is None else names):
-        matches = [id_ for id_ in valid if name in (id_, *id_.split("/"))]
+        matches = [id_ for id_ in valid if name in (id_, id_.partition("/")[0])]
+        matches = matches or [id_ for id_ in valid if name == id_.rpartition("/")[2]]
         if not matches:
             known = valid if "/" in name else {id_.rpartition("/")[2] for id_ in valid}
             raise UserError(f"In the configuration: {what}s: {unknown(what, name, known)}")

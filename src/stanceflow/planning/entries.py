@@ -1,6 +1,6 @@
 """Method entries: the shipped ones in `config/methods`, and the user's under `method_entries`."""
 
-from typing import Any
+from typing import Any, Literal
 
 import yaml
 from pydantic import Field, PositiveInt
@@ -31,7 +31,8 @@ class Entry(Schema):
     row: str = ""  # The id of such a row, with {llm} for the endpoint's.
     printed_for: str = ""  # The endpoint that the paper used, whose row has the entry's own id.
     follows: str = ""  # Another entry: an endpoint that runs it runs this one too.
-    repeats: PositiveInt = 1  # How often a prompting row is asked, each time for fresh samples.
+    # How often a prompting row is run, each time with fresh samples; or once for each seed.
+    repeats: PositiveInt | Literal["seeds"] = 1
     settings: dict[str, Any] = {}
     search: dict[str, list[Any]] = {}
     draws: PositiveInt | None = None  # Of the grid's points; all of them if unset.

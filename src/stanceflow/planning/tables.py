@@ -67,6 +67,11 @@ def plan_table(plan: Plan, name: str) -> PlannedTable:
     }
     rows = _rows(declared, variants, listed)
     marked = [RECONSTRUCTION_NOTE] * any(variants[id_].is_reconstruction for id_ in measured)
+    stages = {stage for id_ in measured for stage in variants.stages_behind(variants[id_])}
+    changed = {
+        stage.name.replace(" ({llm})", "") for stage in stages if stage.name != stage.entry.name
+    }
+    marked += [f"Changed from the default: {name}." for name in sorted(changed)]
     candidates = [id_ for id_ in measured if variants[id_].method == declared.reference]
     reference = declared.reference if declared.reference in measured else "".join(candidates[:1])
     if len(candidates) > 1:

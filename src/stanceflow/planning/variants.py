@@ -152,5 +152,6 @@ class Variant:
 
     def seeds(self, configured: list[int]) -> list[int]:
         """More training seeds do not make an LLM's bill grow."""
-        first = configured[0]
-        return list(range(first, first + self.entry.repeats)) if self.llm else configured
+        if not self.llm or self.entry.repeats == "seeds":
+            return configured
+        return list(range(configured[0], configured[0] + self.entry.repeats))

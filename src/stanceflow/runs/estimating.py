@@ -1,9 +1,12 @@
 """Go through the work of prompting rows and stages with a client that only counts."""
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+import pandas as pd
 
 from stanceflow.runs.fitting import items_of
 from stanceflow.runs.loading import start
@@ -23,6 +26,8 @@ def estimates(jobs: Iterable[Job]) -> Iterator[Job]:
     with TemporaryDirectory() as scratch:
         for job in jobs:
             recipe, inputs = Recipe(**job["recipe"]), job["inputs"]
+            if not recipe.prompts and _is_built(job["output"], inputs["stages"], drafts):
+                continue
             guessing = not guessed.isdisjoint(inputs["stages"])
             stages = {
                 model: {need: drafts.get(path, path) for need, path in files.items()}
@@ -45,6 +50,13 @@ def estimates(jobs: Iterable[Job]) -> Iterator[Job]:
                 guessed.add(job["output"])
             if found:
                 yield job | {key: _total(counts[key] for counts in found) for key in found[0]}
+
+
+def _is_built(output: str, needed: list[str], drafts: dict[str, str]) -> bool:
+    """Whether a stage exists, as do those that it reads, just as they were drafted."""
+    return all(map(os.path.exists, [output, *needed])) and all(
+        pd.read_parquet(path).equals(pd.read_parquet(drafts.get(path, path))) for path in needed
+    )
 
 
 def _total(values: Iterable[float | None]) -> float | None:

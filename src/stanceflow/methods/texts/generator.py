@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForCausalLM
+from transformers import AutoConfig, AutoModelForCausalLM
 
 from stanceflow.encoding.device import DEVICE
 from stanceflow.encoding.tokens import Tokenizer
@@ -22,8 +22,11 @@ class Generator:
 
     def __init__(self, backbone: Backbone, max_tokens: int) -> None:
         self.tokenizer = Tokenizer(backbone, max_tokens)
+        config = AutoConfig.from_pretrained(backbone.folder)
+        if hasattr(config, "is_decoder"):
+            config.is_decoder = True
         self.model: Any = AutoModelForCausalLM.from_pretrained(
-            backbone.folder, dtype=torch.float32, is_decoder=True
+            backbone.folder, config=config, dtype=torch.float32
         ).to(DEVICE)
         words = self.tokenizer.words
         self._end = words.sep_token_id if words.eos_token_id is None else words.eos_token_id

@@ -20,13 +20,13 @@ CERTAINTY_OF = {
 def corrected_mentions(path: str, ids: Collection[str]) -> dict[str, list[tuple[str, str]]]:
     """By a text's id, all its targets and stances. A row with neither says that it has none."""
     found = defaultdict[str, list[tuple[str, str]]](list)
-    for where, row in _rows(path, {"id": [], "target": [], "stance": []}):
+    for where, row in _rows(path, {"id": [], "target": [], "stance": []}, {"outcome": []}):
         if row["id"] not in ids:
             raise UserError(f"{where}: no text has the id '{row['id']}'. Copy it from the sheet.")
         own = found[row["id"]]
         if row["stance"] and not row["target"]:
             raise UserError(f"{where} has a stance but no target. Add one, or clear the stance.")
-        if row["target"]:
+        if row["target"] and (row["stance"] or row.get("outcome") != "unread"):
             own.append((tidy(row["target"]), _stance(where, row["stance"])))
     return dict(found)
 

@@ -22,13 +22,14 @@ from stanceflow.tasks.texts import TextTask
 KEPT, SCREENED, NO_TARGET, UNREAD = "kept", "screened", "no target", "unread"
 _COLUMNS = ["id", "target", "stance", "outcome", "corrected"]
 _WORDS = "|".join(word for name, words in STANCE_SYNONYMS.items() for word in [name, *words])
-_START = re.compile(r"(?i)^\s*(?:[-•]|\d+[.)])?\s*(?:target\s*\d*\s*:)?")
+_START = re.compile(r"(?i)^\W*(?:\d+[.)] )?(?:target ?\d* ?:)?")
 # A name ends where a stance follows, so it may hold a colon or a comma.
 _PAIR = re.compile(
-    rf"(?i)(.{{1,200}}?)(?:[|:]|,(?= stance:)) ?(?:stance: ?)?<?({_WORDS})>?[ .\"]*(?:[,;]|$)"
+    rf"(?i)(.{{1,200}}?)(?:[-–|:,; ]+stance ?:|[|:]) ?<?(?:strongly )?({_WORDS})>?"
+    rf"(?: \([^)]*\))?[ .\"]*(?:[,;](?! ?(?:{_WORDS})(?: or\b|\W*$))|$)"
 )
 
-Pairs = list[tuple[str, str]]
+Pairs = list[tuple[str, str]]  # Names and stances. A stance that cannot be read is empty.
 
 
 class MentionSettings(TranscriptSettings):
@@ -40,17 +41,19 @@ def read_pairs(reply: str, shown: Sequence[str] = ()) -> Pairs | None:
 
     A line that only repeats one of the `shown` texts says nothing.
     """
-    written = spelling(" ".join(shown))
-    lines = [" ".join(line.replace("*", "").split()) for line in reply.splitlines()]
-    lines = [line for line in lines if spelling(line) not in written]
-    pairs = [
-        (tidy(_START.sub("", name)), stance_of(stance) or "")
-        for line in lines
-        for name, stance in _PAIR.findall(line)
+    written, pairs = spelling(" ".join(shown)), Pairs()
+    joined = re.sub(r"(?i)\n[- ]*(?=stance ?:)", " | ", reply.replace("*", ""))
+    lines = [
+        " ".join(line.split()) for line in joined.splitlines() if spelling(line) not in written
     ]
-    if pairs or any(re.match(r"(?i)\W*no targets?\b", line) for line in lines):
+    for line in lines:
+        found = [(name, stance_of(stance) or "") for name, stance in _PAIR.findall(line)]
+        if not found and re.match(r"(?i)[\W\d]*target ?\d* ?:", line):
+            found = [(line, "")]
+        pairs += [(tidy(_START.sub("", name)), stance) for name, stance in found]
+    if any(stance for _, stance in pairs):
         return pairs
-    return None
+    return [] if any(re.match(r"(?i)\W*(target: )?no targets?\b", line) for line in lines) else None
 
 
 class Mentions(Asking, Stage[TextTask]):
@@ -63,7 +66,7 @@ class Mentions(Asking, Stage[TextTask]):
         dialogues = (dialogue_about(self, transcript(task, n, self.settings)) for n in items)
         answers = self.hold_many(dialogues, _extract, len(items))
         found = dict(zip(task.ids[items], answers, strict=True))
-        changed = {id_: own for id_, own in corrections.items() if own != (found.get(id_) or [])}
+        changed = {id_: own for id_, own in corrections.items() if own != _read(found.get(id_))}
         goals = node_names(task.texts.target)
         rows = [
             (id_, *row, id_ in changed)
@@ -82,11 +85,18 @@ class Mentions(Asking, Stage[TextTask]):
             yield "", "", UNREAD if pairs is None else NO_TARGET
         seen = set[tuple[str, str]]()
         for name, stance in pairs or []:
+            if not stance:
+                yield name, "", UNREAD
+                continue
             fact = node_key(name), stance
             kept = is_meaningful(name) or fact[0] in goals
             if kept := kept and fact not in seen and len(seen) < self.settings.targets:
                 seen.add(fact)
             yield name, stance, KEPT if kept else SCREENED
+
+
+def _read(pairs: Pairs | None) -> Pairs:
+    return [pair for pair in pairs or [] if pair[1]]
 
 
 def _extract(dialogue: Dialogue) -> Pairs | None:

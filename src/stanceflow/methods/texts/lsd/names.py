@@ -2,13 +2,21 @@
 
 from collections.abc import Iterable
 
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
 from stanceflow.phrases import commonest_spellings, words_of
 
 MAX_WORDS = 8  # The prompt asks for three.
 _ARTICLES = {"a", "an", "the"}
-_EMPTY_WORDS = ENGLISH_STOP_WORDS | {"target", "stance", "user", "s", "t", "n"}
+# Longer lists of stop words also hold real targets, such as "Bill" and "the system".
+_EMPTY_WORDS = {
+    *words_of(
+        "a an the this that these those it its i me my we us our you your he him his she her"
+    ),
+    *words_of("they them their who what someone something everyone everything nobody nothing"),
+    *words_of(
+        "and or but of to in on at for with is are was be not no none n/a target stance user"
+    ),
+}
+_ABBREVIATIONS = {"US", "WHO", "IT", "IS"}
 
 
 def tidy(name: str) -> str:
@@ -24,12 +32,10 @@ def node_key(name: str) -> str:
 
 
 def is_meaningful(name: str) -> bool:
-    """A stop word in capitals, such as US or WHO, is taken to be an abbreviation."""
     words = words_of(name)
-    if not words or len(node_key(name)) < 2 or len(words) > MAX_WORDS:
+    if len(node_key(name)) < 2 or len(words) > MAX_WORDS or name.isdigit():
         return False
-    abbreviation = name.isupper() and len(name) <= 3
-    return abbreviation or not all(word in _EMPTY_WORDS or word.isdigit() for word in words)
+    return name in _ABBREVIATIONS or not _EMPTY_WORDS.issuperset(words)
 
 
 def node_names(names: Iterable[str]) -> dict[str, str]:

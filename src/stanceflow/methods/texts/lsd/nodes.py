@@ -60,7 +60,7 @@ class Nodes(Stage[TextTask]):
         else:
             vectors = self._vectors(names, mentions)
         of_node = mentions.groupby("node")
-        own_goals = of_node.goal.unique()
+        own_goals = mentions.dropna(subset="goal").groupby("node").goal.unique()
         return pd.DataFrame(
             {
                 "name": names,

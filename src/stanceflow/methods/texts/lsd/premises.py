@@ -48,12 +48,12 @@ class GraphPrompting(TextPrompting):
             shown = derived.examples[: self.settings.shown_paths]
             dialogue.values |= {"facts": facts[id_], "inferences": shown, "derivation": derived}
         derivations: list[Derivation] = [each.values["derivation"] for each in dialogues]
-        unread = int((mentions.outcome == UNREAD).sum())
+        unread = set(mentions.id[mentions.outcome == UNREAD])
         self.outcomes = Counter(
             {
                 "texts": len(items),
-                "texts whose targets were unread": unread,
-                "texts with no target": sum(not own for own in facts.values()) - unread,
+                "texts whose targets were unread": len(unread),
+                "texts with no target": sum(not facts[id_] for id_ in facts.keys() - unread),
                 "mentions that were screened out": int((mentions.outcome == SCREENED).sum()),
                 "texts with no path": sum(not each.counts for each in derivations),
                 "texts whose paths were capped": sum(each.capped for each in derivations),
