@@ -1,5 +1,6 @@
 PYTHON ?= python3.11
 CORES ?= all
+EVERY ?= 1
 BIN := .venv/bin
 READY := .venv/installed
 
@@ -30,7 +31,11 @@ lint: $(READY)
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/lint-imports
 
+# This takes hours on a laptop. EVERY=20 times the encoders on a twentieth of the texts.
+bench: export STANCEFLOW_MIRROR = $(MIRROR)
 bench: $(READY)
-	$(BIN)/python benchmarks/dump_filter.py
-	$(BIN)/python benchmarks/llm_concurrency.py
-	$(BIN)/python benchmarks/path_search.py
+	$(BIN)/pip install --quiet --disable-pip-version-check -c requirements.txt -e '.[bench]'
+	for name in dump_filter llm_concurrency path_search planning gnn_scaling; do \
+		$(BIN)/python benchmarks/$$name.py || exit; done
+	for name in embedding finetuning gnn_search; do \
+		$(BIN)/python benchmarks/$$name.py --every $(EVERY) || exit; done

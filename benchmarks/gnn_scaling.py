@@ -1,0 +1,69 @@
+"""An epoch of each GNN on ten copies of Trump as one graph, beside an epoch on Trump.
+
+Each model has the grid's largest width and depth, and a process of its own.
+"""
+
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import torch
+from common import PLAN, options, peak_gb, timed, trump
+
+from stanceflow.corpus.interactions import NONE, Interactions
+from stanceflow.methods.users.gnn.graph import InteractionGraph
+from stanceflow.runs.loading import start
+from stanceflow.tasks.users import UserTask
+
+COPIES = 10
+
+
+def enlarged(task: UserTask) -> UserTask:
+    graph = task.interactions
+    sizes = {
+        "author": len(graph.users),
+        "parent_author": len(graph.users),
+        "post": len(graph.posts),
+    }
+    edges = [
+        graph.edges.assign(
+            **{c: graph.edges[c] + n * size * (graph.edges[c] != NONE) for c, size in sizes.items()}
+        )
+        for n in range(COPIES)
+    ]
+    tables = ([graph.users] * COPIES, [graph.posts] * COPIES, edges)
+    whole = Interactions(*(pd.concat(copies, ignore_index=True) for copies in tables))
+    train = np.concatenate([task.train + n * len(graph.users) for n in range(COPIES)])
+    return replace(task, interactions=whole, labels=np.tile(task.labels, COPIES), train=train)
+
+
+def epoch_seconds(row: str, task: UserTask, epochs: int) -> float:
+    """The quickest training step and evaluation."""
+    recipe = PLAN.users[row].recipe(PLAN.topics["trump"])
+    method = start(recipe, recipe.candidates[0] | {"hidden": 256, "layers": 3}, 42)
+    network = method.network(InteractionGraph(task, method.materials.vectors("text_vectors")))
+
+    def epoch() -> None:
+        network.train().loss(lambda logits: logits[task.train].mean()).backward()
+        with torch.no_grad():
+            network.eval()()
+
+    return min(timed(epoch)[1] for _ in range(epochs))
+
+
+def measure(row: str, epochs: int) -> str:
+    torch.set_num_threads(1)
+    small, memory = epoch_seconds(row, task := trump(row), 3), peak_gb()
+    large = epoch_seconds(row, enlarged(task), epochs)
+    return (
+        f"{PLAN.users[row].name}: {small:.2f} s an epoch in {memory:.1f} GB; "
+        f"ten times the graph, {large / small:.1f}x in {peak_gb():.1f} GB"
+    )
+
+
+if __name__ == "__main__":
+    epochs = options(__doc__, epochs=2).epochs
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        for id_ in (id_ for id_, row in PLAN.users.all.items() if row.entry.group == "GNNs"):
+            print(pool.submit(measure, id_, epochs).result(), flush=True)
