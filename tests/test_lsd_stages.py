@@ -181,7 +181,12 @@ def test_one_call_with_the_paths_that_k_allows(bench, task, llm, row, links, rul
 
 @pytest.mark.parametrize(
     ("row", "reply", "label"),
-    [("lsd_prompted_m", "FINAL ANSWER: false", "against"), ("dqa_m", "Favor or none.", "")],
+    [
+        ("lsd_prompted_m", "FINAL ANSWER: false", "against"),
+        ("dqa_m", "Favor or none.", ""),
+        ("dqa_m", "Neutral.", "none"),
+        ("dqa_m", "FINAL ANSWER: <favor, against or none>", ""),
+    ],
 )
 def test_truth_values_are_stances_and_two_labels_are_none_at_all(
     bench, task, llm, row, reply, label

@@ -22,7 +22,8 @@ def field(reply: Reply, name: str) -> str:
 class Extractor:
     """The last FINAL ANSWER decides; without one, the last of five lines that names a class.
 
-    Only a FINAL ANSWER may use a synonym, and only it counts in a reply that was cut short.
+    A synonym counts only as a FINAL ANSWER or as the whole reply. In a reply that was cut short,
+    only a FINAL ANSWER counts.
     """
 
     def __init__(self, classes: Sequence[str], synonyms: Mapping[str, Sequence[str]]) -> None:
@@ -44,7 +45,7 @@ class Extractor:
             return None
         lines = [line for line in answer.splitlines() if line.strip()][-_LAST_LINES:]
         for line in reversed(lines):
-            if len(lines) == 1 and (label := self._names.exactly(line)):
+            if len(lines) == 1 and (label := self._synonyms.exactly(line)):
                 return label
             found = self._names.labels_in(_QUOTATION.sub(" ", line))
             if found and not _echoes(line, shown):
@@ -54,6 +55,9 @@ class Extractor:
     def _stated(self, line: str, whole: bool) -> str | None:
         if (label := self._names.exactly(line)) or not whole:
             return label
+        options = set(map(self._synonyms.exactly, re.split(r",|/|\bor\b", line))) - {None}
+        if len(options) > 1:  # As when the prompt's own list is repeated.
+            return None
         verdict = re.split(r"[(.;,]| - | because ", line)[0]
         for text in (verdict, line):
             if found := self._synonyms.labels_in(text):
