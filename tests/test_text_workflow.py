@@ -72,7 +72,7 @@ def test_the_table_says_what_the_average_covers_and_what_was_unknown(project):
     assert re.findall(r"on (\w+).*: relations of (.*)", page) == [
         ("Tesla", "40 replies, 40 unknown.")
     ]
-    assert (project.results / "mt2csd/table9.csv").read_text().count("‡") == 1
+    assert (project.results / "mt2csd/table9.csv").read_text().count("‡") == 2  # With the average.
 
 
 def test_depths_are_scored_apart(project):

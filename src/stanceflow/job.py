@@ -28,6 +28,7 @@ def job() -> Iterator[Any]:
     All output goes to the rule's log, and only Stanceflow's own messages to the console.
     """
     snakemake = sys.modules["__main__"].snakemake
+    os.environ["RAYON_NUM_THREADS"] = str(snakemake.threads)  # Snakemake limits the other pools.
     name = " ".join([snakemake.rule, *map(str, snakemake.wildcards)])
     console = logging.StreamHandler(os.fdopen(os.dup(2), "w"))
     console.setLevel(logging.INFO)

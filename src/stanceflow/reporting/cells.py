@@ -52,6 +52,7 @@ def caveats(table: PlannedTable) -> Caveats:
             if caveat := read_json(path)["caveat"]:
                 notes.setdefault(path, f"‡ {names[row]} on {headings[column]}: {caveat}.")
                 cells.add((row, column))
+                cells.update((row, each.id) for each in table.columns if column in each.covers)
     return Caveats(list(notes.values()), cells)
 
 
