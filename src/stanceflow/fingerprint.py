@@ -66,5 +66,8 @@ def _imports(file: Path, root: Path) -> list[tuple[Path, Path]]:
             package = list(file.relative_to(root).parts[: -node.level]) if node.level else []
             module = package + (node.module.split(".") if node.module else [])
             names += [module, *([*module, alias.name] for alias in node.names)]
+    if root.name in ("site-packages", "dist-packages"):  # Its neighbours there are libraries.
+        own = {"stanceflow", file.relative_to(root).parts[0]}
+        names = [name for name in names if own.intersection(name[:1])]
     homes = [(name, _SOURCE if name[0] == "stanceflow" else root) for name in names if name]
     return [(found, home) for name, home in homes for found in _files(name, home)]
