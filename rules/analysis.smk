@@ -1,3 +1,6 @@
+# What quotes people's texts stays out of the report, from which `forget` could not remove them.
+
+
 def files_of(topics):
     return [path for topic in topics for path in topic.files]
 
@@ -32,14 +35,13 @@ rule cases:
         template=str(RESOURCES / "pages" / "cases.html.jinja"),
         frame=str(RESOURCES / "pages" / "page.html.jinja"),
     output:
-        report(f"{paths.results}/cases.html", **shown_as("cases")),
+        f"{paths.results}/cases.html",
     log:
         f"{paths.logs}/cases.log",
     threads: 1
     resources:
         **needing(mem_mb=2000, runtime=10),
     params:
-        caption="Users on whom two methods agree, both fail, or differ",
         settings=lambda w: {
             "topics": described(analyses.case_runs(plan)),
             "pairs": analyses.compared_pairs(plan),
@@ -82,14 +84,13 @@ rule thread_case:
         csv=f"{paths.results}/mt2csd/table12.csv",
         markdown=f"{paths.results}/mt2csd/table12.md",
         latex=f"{paths.results}/mt2csd/table12.tex",
-        html=report(f"{paths.results}/mt2csd/table12.html", **shown_as("mt2csd/table12")),
+        html=f"{paths.results}/mt2csd/table12.html",
     log:
         f"{paths.logs}/thread_case.log",
     threads: 1
     resources:
         **needing(mem_mb=2000, runtime=15),
     params:
-        caption="One chain of replies of each target, with each method's labels",
         settings=lambda w: described(analyses.thread_runs(plan)),
         code=script_code("thread_case"),
     script:
@@ -142,14 +143,13 @@ rule proofs:
         template=str(RESOURCES / "pages" / "proofs.html.jinja"),
         frame=str(RESOURCES / "pages" / "page.html.jinja"),
     output:
-        report(f"{paths.results}/lsd/proofs.html", **shown_as("lsd/proofs")),
+        f"{paths.results}/lsd/proofs.html",
     log:
         f"{paths.logs}/proofs.log",
     threads: 1
     resources:
         **needing(mem_mb=4000, runtime=15),
     params:
-        caption="LSD's proofs for sample texts, and the graph around each target",
         settings=lambda w: analyses.proof_runs(plan),
         code=script_code("proofs"),
     script:

@@ -172,5 +172,5 @@ def test_an_estimate_sends_nothing_and_knows_the_cache(tmp_path, llm):
     estimator = Estimator(connection)
     estimator.map(lambda prompt: estimator.ask(prompt, []), PROMPTS * 2)
     expected = {"calls": 10, "input_tokens": 30, "output_tokens": 1000, "dollars": 2.03}
-    assert estimator.estimate == {"cached_calls": 2, **expected}
+    assert estimator.estimate(set()) == {"cached_calls": 2, **expected}
     assert len(llm.prompts) == 2

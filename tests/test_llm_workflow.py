@@ -39,7 +39,7 @@ def project(tmp_path_factory, llm):
         mirror="mirror",
         datasets={"mine": {"graph": "graph.json"}},
         topics=["mine"],
-        methods=["majority", "llm_prompt", "cola"],
+        methods=["majority", "llm_prompt", "users/cola"],
         llms={"local": endpoint | {"price": {"input": 1, "output": 10}}},
         compare=[["local", "majority"]],
     )

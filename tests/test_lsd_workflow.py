@@ -73,8 +73,8 @@ def test_the_estimate_covers_every_stage_and_sends_nothing(project):
     assert calls == {
         **{"Targets for LSD": 18, "Edges for LSD": 18 * 12 + 2 * 11, "LSD": 6},
         **{"LSD, k = 1": 0, "LSD, k = 2": 0, "LSD, no reasoner": 6, "LSD, all in the prompt": 6},
-        **{"DQA, k = 1": 6, "DQA, k = 2": 6, "DQA, k = 3": 6},
-        "": 292,
+        **{"DQA, k = 1": 6, "DQA, k = 2": 6, "DQA, k = 3": 0},  # It shows the same ten paths.
+        "": 286,
     }
     project.run("results/llm_estimate.csv")
     assert {row["Calls to make"] for row in project.rows("llm_estimate.csv")[:3]} == {"0"}

@@ -132,7 +132,7 @@ def test_another_seed_repeats_no_search(project):
 def test_no_method_is_handed_labels_or_answers(project):
     output = project.run("results/table3.csv", "--forceall", "--dry-run")
     inputs = re.findall(r"rule (?:trial|tune|fit|fit_large|predict|embed):\n +input: (.*)", output)
-    assert len(inputs) == 12
+    assert len(inputs) == 11
     assert not [line for line in inputs if re.search(r"labels|answers|graph\.json", line)]
 
 
