@@ -32,7 +32,7 @@ def comparisons(table: PlannedTable) -> Iterator[Comparison]:
         row: {column: np.array(read_json(path)["counts"]) for column, path in paths.items()}
         for row, paths in table.scores.items()
     }
-    for column in (column for column in table.columns if not column.absent):
+    for column in (column for column in table.columns if column.shown and not column.absent):
         of = {
             row: [own[id_] for id_ in column.covers or [column.id]] for row, own in counts.items()
         }
