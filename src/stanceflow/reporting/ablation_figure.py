@@ -31,5 +31,5 @@ def draw_ablations(table: PlannedTable, cells: list[Cell]) -> Figure:
     axes.set_ylabel("F_avg (%), with 95% interval")
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_title("\n".join(caveats(table).notes[: len(columns)]), fontsize=7, parse_math=False)
-    figure.legend(loc="outside lower center", ncols=2, fontsize=8, frameon=False)
+    figure.legend(loc="outside lower center", fontsize=8, frameon=False)
     return figure
