@@ -60,7 +60,9 @@ def graph(tmp_path_factory):
     content = {"nodes": nodes, "edges": [dict(zip(keys, edge, strict=False)) for edge in edges]}
     interactions = corpus_of(content, tmp_path_factory.mktemp("graph")).interactions
     parts = np.arange(5), *[np.array([5])] * 3
-    task = UserTask(np.arange(6), ["x", "y", "z"], np.array(LABELS), *parts, "macro_f1", interactions)
+    task = UserTask(
+        np.arange(6), ["x", "y", "z"], np.array(LABELS), *parts, "macro_f1", interactions
+    )
     vectors = Vectors({key_of(text): vector.numpy() for text, vector in T.items()})
     return InteractionGraph(task, vectors, standardise=False)
 
