@@ -10,6 +10,7 @@ from stanceflow.planning.paths import fixed
 from stanceflow.planning.plan import load_plan, one_of, script_code
 from stanceflow.planning.report import shown_as
 from stanceflow.planning.requests import needing, needs_of
+from stanceflow.planning.splits import drawn_with, splits
 from stanceflow.planning.tables import plan_table, table_inputs
 from stanceflow.planning.transfers import early_transfers
 from stanceflow.reporting.declaration import declarations
@@ -33,7 +34,7 @@ wildcard_constraints:
     topic=one_of([*plan.topics.all, *plan.targets.all, *plan.targets.corpora]),
     variant=one_of([*plan.users.all, *plan.texts.all]),
     backbone=one_of(plan.backbones.by_slug),
-    split="disjoint|overlap|threads|unseen",
+    split=splits("disjoint", "overlap", "threads", "unseen"),
     part=f"validation|test|sample|on_(?:{one_of(plan.targets.all)})",
     seed=r"\d+",
     trial=r"\d+",

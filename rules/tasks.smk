@@ -8,13 +8,13 @@ rule task:
     log:
         f"{paths.logs}/task/{{topic}}.{{split}}.log",
     wildcard_constraints:
-        split="disjoint|overlap",
+        split=splits("disjoint", "overlap"),
     priority: 90
     threads: 1
     resources:
         **needing(mem_mb=2000, runtime=10),
     params:
-        settings=lambda w: {"seed": plan.config.split_seed, "where": plan.topics[w.topic].where},
+        settings=lambda w: drawn_with(w.split, plan.config) | {"where": plan.topics[w.topic].where},
         code=script_code("task"),
     script:
         "../workflow/scripts/task.py"
@@ -29,14 +29,14 @@ rule text_task:
     log:
         f"{paths.logs}/text_task/{{topic}}.{{split}}.log",
     wildcard_constraints:
-        split="threads|unseen",
+        split=splits("threads", "unseen"),
     priority: 90
     threads: 1
     resources:
         **needing(mem_mb=2000, runtime=15),
     params:
         settings=lambda w: {
-            "seed": plan.config.split_seed,
+            **drawn_with(w.split, plan.config),
             "where": target(w).where,
             "bands": target(w).bands,
             "metric": target(w).dataset.metric,

@@ -7,7 +7,7 @@ from stanceflow.tasks.task import MEMBERSHIP
 
 with job() as rule:
     corpus = UserCorpus.read(rule.input.interactions, rule.input.labels)
-    parts = split_users(corpus, rule.wildcards.split, **rule.params.settings)
+    parts = split_users(corpus, **rule.params.settings)
     users = corpus.interactions.users
     membership, answers = separate(
         users.assign(label=corpus.labels, unit=users.id, band=None), parts

@@ -9,9 +9,11 @@ import uuid
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from stanceflow.encoding.device import DEVICE
 from stanceflow.encoding.encoder import Encoder, Pooling
+from stanceflow.encoding.entailment import Entailment
 from stanceflow.encoding.vectors import Vectors, key_of
 from stanceflow.fingerprint import fingerprint
 from stanceflow.job import log
@@ -27,10 +29,26 @@ def embed(
     max_tokens: int,
     cache: Path,
 ) -> Vectors:
+    return _cached(documents, cache, Encoder, backbone, pooling, max_tokens)
+
+
+def entail(
+    pairs: Sequence[Sequence[str]], backbone: Backbone, max_tokens: int, label: str, cache: Path
+) -> Vectors:
+    return _cached(pairs, cache, Entailment, backbone, max_tokens, label)
+
+
+def _cached(
+    documents: Sequence[Sequence[str]],
+    cache: Path,
+    model: type[Encoder | Entailment],
+    backbone: Backbone,
+    *settings: Any,
+) -> Vectors:
     """Vectors for `documents`, encoding only those that `cache` lacks."""
     deciding = [
-        *(backbone.revision, pooling, str(max_tokens), DEVICE.type),
-        *(fingerprint(Encoder.__module__), version("transformers")),
+        *(backbone.revision, *map(str, settings), DEVICE.type),
+        *(fingerprint(model.__module__), version("transformers")),
     ]
     folder = cache / key_of(deciding).hex()
     known = Vectors.read(*sorted(folder.glob("*.safetensors")))
@@ -39,7 +57,7 @@ def embed(
     log.info("%d of %d texts are in the cache", len(wanted) - len(missing), len(wanted))
     if missing:
         unsaved, saved_at = Vectors(), time.monotonic()
-        encoder = Encoder(backbone, pooling, max_tokens)
+        encoder = model(backbone, *settings)
         try:
             for batch, vectors in encoder.batches([wanted[key] for key in missing]):
                 unsaved.update(zip((missing[position] for position in batch), vectors, strict=True))

@@ -3,6 +3,7 @@
 import torch
 from torch import nn
 
+from stanceflow.encoding.distances import drop_far_positions
 from stanceflow.encoding.linear import use_onednn
 from stanceflow.encoding.packing import drop_padding
 
@@ -15,6 +16,7 @@ def place(network: nn.Module) -> None:
     if DEVICE.type == "cpu":
         use_onednn(network)
         drop_padding(network)
+        drop_far_positions(network)
     network.to(DEVICE)
 
 

@@ -1,10 +1,11 @@
 """One vector per document from a frozen transformer."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import torch
+from torch import Tensor
 from transformers import AutoModel
 
 from stanceflow.encoding.device import autocast, place
@@ -34,19 +35,24 @@ class Encoder:
         self, documents: Sequence[Sequence[str]]
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield positions in `documents`, and their vectors, until all are done."""
-        tokens = self.tokenizer.encode(documents)
+        for batch, output, mask in self.outputs(self.tokenizer.encode(documents)):
+            if self.pooling == "pooler":
+                yield batch, output.pooler_output.float().cpu().numpy()
+            else:
+                yield batch, mean_of_real(output.last_hidden_state, mask).cpu().numpy()
+
+    def outputs(self, tokens: Sequence[list[int]]) -> Iterator[tuple[np.ndarray, Any, Tensor]]:
+        """Yield positions in `tokens`, the network's output for them, and its attention mask."""
         lengths = np.array([len(row) for row in tokens])
         meter = Progress("Embedding", int(lengths.sum()), "token")
         for batch in by_length(lengths, drops_padding(self.network)):
-            yield batch, self._vectors([tokens[position] for position in batch])
+            inputs = self.tokenizer.pad([tokens[position] for position in batch])
+            with torch.no_grad(), autocast():
+                output = self.network(**inputs)
+            yield batch, output, inputs["attention_mask"]
             meter.advance(int(lengths[batch].sum()))
 
-    @torch.no_grad()
-    def _vectors(self, tokens: list[list[int]]) -> np.ndarray:
-        inputs = self.tokenizer.pad(tokens)
-        with autocast():
-            output = self.network(**inputs)
-        if self.pooling == "pooler":
-            return output.pooler_output.float().cpu().numpy()
-        real = inputs["attention_mask"].unsqueeze(-1)
-        return ((output.last_hidden_state.float() * real).sum(1) / real.sum(1)).cpu().numpy()
+
+def mean_of_real(states: Tensor, mask: Tensor) -> Tensor:
+    real = mask.unsqueeze(-1)
+    return (states.float() * real).sum(1) / real.sum(1)

@@ -1,12 +1,14 @@
 """How strongly a premise entails a hypothesis, by a model that was trained on that."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
+from torch import Tensor
 from transformers import AutoModelForSequenceClassification
 
 from stanceflow.encoding.device import DEVICE, autocast, place
+from stanceflow.encoding.encoder import mean_of_real
 from stanceflow.encoding.tokens import Tokenizer, by_length
 from stanceflow.errors import UserError
 from stanceflow.job import Progress
@@ -25,20 +27,37 @@ class Entailment:
                 f"{backbone.name} has no output '{label}', only {', '.join(labels)}. Swap in a "
                 "model that was trained on natural language inference."
             )
-        self._column = labels[label.casefold()]
+        self._entails = torch.arange(len(labels), device=DEVICE) == labels[label.casefold()]
         place(self.network.eval())
 
-    @torch.no_grad()
-    def logits(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """Of a pair that is too long, the longer side is cut."""
-        words, found = self.tokenizer.words, np.zeros(len(pairs))
+    def logits(self, pairs: Sequence[Sequence[str]]) -> np.ndarray:
+        found = np.zeros(len(pairs))
+        for batch, vectors in self.batches(pairs):
+            found[batch] = vectors[:, 0]
+        return found
+
+    def batches(self, pairs: Sequence[Sequence[str]]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yield positions in `pairs`, and their vectors. Of a long pair, the longer side is cut.
+
+        A vector is the logit of entailment, its log-odds, and the mean of the last layer's states.
+        """
+        words = self.tokenizer.words
         premises, hypotheses = map(list, zip(*pairs, strict=True))
         encoded = words(premises, hypotheses, truncation=True, max_length=self.tokenizer.max_tokens)
-        meter = Progress("Judging entailment", len(pairs), "pair")
-        for batch in by_length(np.array(list(map(len, encoded["input_ids"])))):
+        lengths = np.array(list(map(len, encoded["input_ids"])))
+        meter = Progress("Judging entailment", int(lengths.sum()), "token")
+        for batch in by_length(lengths):
             rows = {name: [values[n] for n in batch] for name, values in encoded.items()}
-            with autocast():
-                output = self.network(**words.pad(rows, return_tensors="pt").to(DEVICE))
-            found[batch] = output.logits[:, self._column].float().cpu().numpy()
-            meter.advance(len(batch))
-        return found
+            yield batch, self._vectors(words.pad(rows, return_tensors="pt").to(DEVICE))
+            meter.advance(int(lengths[batch].sum()))
+
+    @torch.no_grad()
+    def _vectors(self, inputs: dict[str, Tensor]) -> np.ndarray:
+        last: list[Tensor] = []
+        body = self.network.base_model
+        with body.register_forward_hook(lambda *call: last.append(call[-1][0])), autocast():
+            logits = self.network(**inputs).logits.float()
+        logit = logits[:, self._entails]
+        odds = logit - logits[:, ~self._entails].logsumexp(dim=1, keepdim=True)
+        means = mean_of_real(last[0], inputs["attention_mask"])
+        return torch.cat([logit, odds, means, last[0][:, 0].float()], dim=1).cpu().numpy()

@@ -8,15 +8,10 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-import torch
 
-from stanceflow.encoding.device import autocast
 from stanceflow.encoding.encoder import Encoder
-from stanceflow.encoding.packing import drops_padding
 from stanceflow.encoding.stages import TEXT_TOKENS
-from stanceflow.encoding.tokens import by_length
 from stanceflow.errors import UserError
-from stanceflow.job import Progress
 from stanceflow.methods.contract import Settings, Stage
 from stanceflow.methods.texts.lsd.names import node_key, node_names
 from stanceflow.phrases import spelling
@@ -72,7 +67,6 @@ class Nodes(Stage[TextTask]):
             }
         )
 
-    @torch.no_grad()
     def _vectors(self, names: list[str], mentions: pd.DataFrame) -> np.ndarray:
         encoder = Encoder(self.materials.backbone, "mean", TEXT_TOKENS)
         tokenizer, number = encoder.tokenizer, {name: n for n, name in enumerate(names)}
@@ -98,15 +92,10 @@ class Nodes(Stage[TextTask]):
             np.zeros((len(names), encoder.network.config.hidden_size)),
             np.zeros(len(names)),
         )
-        meter = Progress("Embedding targets", len(rows), "text")
-        for batch in by_length(np.array(list(map(len, rows))), drops_padding(encoder.network)):
-            with autocast():
-                output = encoder.network(**tokenizer.pad([rows[n] for n in batch]))
-            for n, states in zip(
-                batch, output.last_hidden_state.float().cpu().numpy(), strict=True
-            ):
+        for batch, output, _ in encoder.outputs(rows):
+            last = output.last_hidden_state.float().cpu().numpy()
+            for n, states in zip(batch, last, strict=True):
                 for node, at in spans[n]:
                     sums[node] += states[at]
                     counts[node] += 1
-            meter.advance(len(batch))
         return sums / counts[:, None]
