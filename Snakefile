@@ -4,10 +4,12 @@ from snakemake.utils import min_version
 
 from stanceflow.locations import RESOURCES, WORKFLOW
 from stanceflow.planning import analyses
+from stanceflow.planning.comparisons import plan_comparison
 from stanceflow.planning.downloads import download_settings
 from stanceflow.planning.llm_jobs import ledger_time, llm_inputs, llm_jobs
-from stanceflow.planning.paths import fixed
-from stanceflow.planning.plan import load_plan, one_of, script_code
+from stanceflow.planning.paths import EVERYONE, fixed
+from stanceflow.planning.plan import Plan, checked, one_of, script_code
+from stanceflow.planning.predictions import plan_predictions
 from stanceflow.planning.report import shown_as
 from stanceflow.planning.requests import needing, needs_of
 from stanceflow.planning.splits import drawn_with, splits
@@ -25,13 +27,15 @@ configfile: WORKFLOW / "config" / "config.yaml"
 report: str(RESOURCES / "report" / "workflow.rst")
 
 
-plan = load_plan(config)
+plan = checked(Plan, config)
+comparisons = {name: checked(plan_comparison, plan, name) for name in plan.config.compare}
+predictions = checked(plan_predictions, plan)
 paths = plan.paths
 
 
 wildcard_constraints:
     kind=one_of(plan.rows),
-    topic=one_of([*plan.topics.all, *plan.targets.all, *plan.targets.corpora]),
+    topic=one_of([*plan.topics.all, *plan.topics.everyone, *plan.targets.all, *plan.targets.corpora]),
     variant=one_of([*plan.users.all, *plan.texts.all]),
     backbone=one_of(plan.backbones.by_slug),
     split=splits("disjoint", "overlap", "threads", "unseen"),
@@ -54,6 +58,8 @@ include: "rules/runs.smk"
 include: "rules/scoring.smk"
 include: "rules/reporting.smk"
 include: "rules/analysis.smk"
+include: "rules/comparing.smk"
+include: "rules/predicting.smk"
 include: "rules/removal.smk"
 
 
@@ -70,3 +76,5 @@ rule all:
         rules.ablation_figure.output if plan.targets.chosen("threads") else [],
         rules.relation_figure.output if plan.targets.chosen("threads") else [],
         rules.proofs.output if analyses.proof_runs(plan) else [],
+        expand(rules.compare.output.markdown, name=comparisons),
+        expand(rules.predictions.output.csv, name=predictions),

@@ -1,3 +1,7 @@
+def collection(w):
+    return w.topic.removesuffix(EVERYONE)
+
+
 rule corpus:
     input:
         graph=lambda w: plan.topics[w.topic].file("graph"),
@@ -22,8 +26,8 @@ rule corpus:
 
 rule reddit_corpus:
     input:
-        threads=paths.threads,
-        users=paths.user_labels,
+        threads=lambda w: paths.threads.format(topic=collection(w)),
+        users=lambda w: paths.user_labels.format(topic=collection(w)),
     output:
         interactions=directory(paths.interactions),
         labels=paths.labels,
@@ -31,7 +35,7 @@ rule reddit_corpus:
     log:
         f"{paths.logs}/reddit_corpus/{{topic}}.log",
     wildcard_constraints:
-        topic=one_of(plan.topics.from_reddit),
+        topic=one_of([*plan.topics.from_reddit, *plan.topics.everyone]),
     priority: 90
     threads: 1
     resources:
@@ -39,7 +43,8 @@ rule reddit_corpus:
     params:
         settings=lambda w: {
             "hops": dataset(w).hops,
-            "where": plan.topics[w.topic].where,
+            "where": plan.topics[collection(w)].where,
+            "unflaired": w.topic in plan.topics.everyone,
             **plan.topics[w.topic].selection,
         },
         code=script_code("reddit_corpus"),

@@ -14,7 +14,7 @@ rule embed:
         **plan.config.gpu_resources,
     params:
         # Untracked, as in `download`: where the cache lies does not change a vector.
-        settings=lambda w, input: {"cache": paths.embedding_cache.format(topic=w.topic)},
+        settings=lambda w, input: {"cache": paths.embedding_cache.format(topic=collection(w))},
         code=script_code("embed"),
     script:
         "../workflow/scripts/embed.py"

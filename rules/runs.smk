@@ -124,3 +124,36 @@ rule predict:
         code=method_code("predict"),
     script:
         "../workflow/scripts/predict.py"
+
+
+def checked_run(pattern):
+    """The row's run on the first selected dataset, for its validation part."""
+
+    def file(w):
+        on = plan.selected(w.kind)[0]
+        return variant(w).outputs(pattern, on, on.split, plan.seeds[:1], "validation")[0]
+
+    return file
+
+
+rule check:
+    input:
+        unpack(lambda w: variant(w).inputs(on := plan.selected(w.kind)[0], on.split)),
+        predictions=checked_run(paths.predictions),
+        record=checked_run(paths.record),
+    output:
+        f"{paths.results}/checks/{{kind}}/{{variant}}.txt",
+    log:
+        f"{paths.logs}/check/{{kind}}.{{variant}}.log",
+    wildcard_constraints:
+        # Not a row of an endpoint, as its calls would be in no estimate.
+        variant=one_of(v.id for own in plan.rows.values() for v in own.all.values() if not v.llm),
+    threads: lambda w: entry(w).threads
+    resources:
+        **needs_of(entry, plan.config),
+    params:
+        settings=lambda w: variant(w).recipe(plan.selected(w.kind)[0]).model_dump(),
+        access=lambda w, input: variant(w).access(plan.selected(w.kind)[0].corpus),
+        code=method_code("check"),
+    script:
+        "../workflow/scripts/check.py"

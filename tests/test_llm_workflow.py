@@ -41,7 +41,7 @@ def project(tmp_path_factory, llm):
         topics=["mine"],
         methods=["majority", "llm_prompt", "users/cola"],
         llms={"local": endpoint | {"price": {"input": 1, "output": 10}}},
-        compare=[["local", "majority"]],
+        cases=[["local", "majority"]],
     )
     project.environment["A_KEY"] = "sk-very-secret"
     project.run("results/llm_estimate.csv")

@@ -92,7 +92,7 @@ def test_a_bare_name_selects_both_kinds_and_a_variant_keeps_its_bases():
     [
         ({"methods": ["tfidf"]}, []),
         ({"methods": ["llm_cran"]}, ["relations"]),
-        ({"methods": ["han"], "compare": [["han", "local"]]}, ["local"]),
+        ({"methods": ["han"], "cases": [["han", "local"]]}, ["local"]),
     ],
 )
 def test_whatever_can_ask_an_llm_is_in_the_estimate(keys, asking):

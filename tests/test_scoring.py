@@ -35,7 +35,7 @@ def test_the_interval_matches_the_binomial_and_widens_with_whole_units():
 def test_too_few_threads_give_no_interval():
     truth, units = np.arange(40) % 3, np.arange(40) // 10
     assert with_intervals(truth, [truth], units, 3)["macro_f1"] == {"value": 100}
-    assert average([unit_counts(truth, [truth], units, 3)] * 2) == {"value": 100}
+    assert average([unit_counts(truth, [truth], units, 3, 4)] * 2) == {"value": 100}
 
 
 def test_seeds_are_averaged():
@@ -54,7 +54,7 @@ def test_the_paired_test_matches_scipys_exact_one():
     rng, units = np.random.default_rng(0), np.arange(70) // 10
     truth = rng.integers(3, size=70)
     runs = [np.where(rng.random(70) < right, truth, 2) for right in (0.8, 0.6)]
-    counts = [unit_counts(truth, [run], units, 3) for run in runs]
+    counts = [unit_counts(truth, [run], units, 3, 7) for run in runs]
     both = np.concatenate(counts)[:, 0]
     expected = permutation_test(
         [np.arange(7), np.arange(7, 14)],
@@ -73,11 +73,11 @@ def test_an_average_is_the_mean_of_its_datasets_and_is_surer_than_one():
     rng = np.random.default_rng(0)
     truth, run, units = rng.integers(3, size=200), rng.integers(3, size=200), np.arange(200) // 5
     alone = with_intervals(truth, [run], units, 3, ["f_avg"])["f_avg"]
-    counts = unit_counts(truth, [run], units, 3)
+    counts = unit_counts(truth, [run], units, 3, 40)
     assert average([counts]) == pytest.approx(alone)
     mean = average([counts] * 4)
     assert mean["high"] - mean["low"] == pytest.approx((alone["high"] - alone["low"]) / 2, rel=0.1)
-    perfect = unit_counts(truth, [truth], units, 3)
+    perfect = unit_counts(truth, [truth], units, 3, 40)
     assert average([counts, perfect])["value"] == pytest.approx((alone["value"] + 100) / 2)
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from contextlib import contextmanager
 
 import dgl
@@ -24,8 +25,7 @@ RUNS = "runs/users/mine/disjoint"
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     save(small_graph(), folder)
-    page = (WORKFLOW / "docs/methods.md").read_text(encoding="utf-8")
-    (folder / "wordy.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
+    shutil.copy(WORKFLOW / "tests/support/wordy.py", folder)
     project = Project(
         folder,
         budget="smoke",

@@ -428,7 +428,8 @@ relations:
 
 mentions:
   stage: true
-  name: Targets for LSD ({llm})
+  per_endpoint: true
+  name: Targets for LSD
   method: stanceflow.methods.texts.lsd.mentions:Mentions
   runtime: 1440
   prompts:
@@ -437,6 +438,7 @@ mentions:
 
 nodes:
   stage: true
+  per_endpoint: true
   name: Nodes for LSD
   method: stanceflow.methods.texts.lsd.nodes:Nodes
   needs: [mentions]
@@ -448,7 +450,8 @@ nodes:
 
 edges:
   stage: true
-  name: Edges for LSD ({llm})
+  per_endpoint: true
+  name: Edges for LSD
   method: stanceflow.methods.texts.lsd.edges:Edges
   needs: [nodes]
   mem_mb: 4000
@@ -457,7 +460,8 @@ edges:
 
 rationales:
   stage: true
-  name: Rationales for EDDA ({llm})
+  per_endpoint: true
+  name: Rationales for EDDA
   method: stanceflow.methods.texts.rationales:Rationales
   runtime: 1440
   prompts:

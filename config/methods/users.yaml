@@ -1,4 +1,4 @@
-# The rows of the user-stance tables. docs/methods.md describes the keys.
+# The rows of the user-stance tables. docs/extending.md describes the keys.
 # A key that starts with a dot holds what a family shares, and is no row.
 
 .control: &control
@@ -168,6 +168,13 @@ sentence_bert:
       - sentence-transformers/all-MiniLM-L6-v2
       - sentence-transformers/all-mpnet-base-v2
       - sentence-transformers/all-MiniLM-L12-v2
+
+fusion:
+  name: Fusion
+  group: Stanceflow
+  method: stanceflow.methods.users.fusion.method:Fusion
+  needs: [text_vectors]
+  settings: {backbone: google-bert/bert-base-uncased}
 
 # An entry with `prompts` gives one row for each endpoint under `llms`.
 llm_prompt:

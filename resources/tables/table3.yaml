@@ -82,3 +82,4 @@ rows:
     group: LLMs
     absent: no LLM configured
     published: {trump: [89.46, 89.50], abortion: [61, 72], religion: [53.71, 50.5]}
+  - id: fusion

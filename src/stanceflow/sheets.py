@@ -28,14 +28,18 @@ class Sheet:
     headings: dict[str, str]  # The heading under which each column was found.
     ignored: list[str]  # The other headings.
     rows: dict[int, dict[str, str]]  # By the row's number in the file. Empty rows are left out.
+    header: list[str]  # As it is written.
+    whole_rows: dict[int, list[str]]  # If they were asked for: every cell, as it is written.
 
 
-def read_sheet(path: StrPath, required: Headings, optional: Headings | None = None) -> Sheet:
-    """CSV with any common separator, or xlsx. Every cell is text, and other columns are ignored."""
+def read_sheet(
+    path: StrPath, required: Headings, optional: Headings | None = None, whole_rows: bool = False
+) -> Sheet:
+    """CSV with any common separator, or xlsx. Every cell is text."""
     if Path(path).stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is over the limit of 256 MiB for a sheet. Is it the right file?")
-    readings = _readings(Path(path))
-    sheets = filter(None, (_sheet(path, reading, required, optional or {}) for reading in readings))
+    wanted = required, optional or {}, whole_rows
+    sheets = filter(None, (_sheet(path, reading, *wanted) for reading in _readings(Path(path))))
     if (sheet := next(sheets, None)) is None:
         raise UserError(f"{path} needs a header row with the columns: {', '.join(required)}.")
     if zipfile.is_zipfile(path) and any(other.rows for other in sheets):
@@ -43,9 +47,11 @@ def read_sheet(path: StrPath, required: Headings, optional: Headings | None = No
     return sheet
 
 
-def _sheet(path: StrPath, reading: Reading, required: Headings, optional: Headings) -> Sheet | None:
+def _sheet(
+    path: StrPath, reading: Reading, required: Headings, optional: Headings, whole: bool
+) -> Sheet | None:
     for number, cells in zip(range(1, _HEADER_WITHIN + 1), reading, strict=False):
-        header = [" ".join(cell.casefold().replace("_", " ").split()) for cell in cells or []]
+        header = list(map(_heading, cells or []))
         places = {
             name: [n for n, cell in enumerate(header) if cell == name.replace("_", " ")]
             or [n for n, cell in enumerate(header) if cell in also]
@@ -55,12 +61,26 @@ def _sheet(path: StrPath, reading: Reading, required: Headings, optional: Headin
             for name in (name for name, found in places.items() if len(found) > 1):
                 raise UserError(f"{path}, row {number}: two columns are '{name}'. Keep one.")
             columns = {name: found[0] for name, found in places.items() if found}
+            rows, whole_rows = {}, {}
+            for at, written in _rows(path, reading, number, header):
+                row = {name: written[n].strip() for name, n in columns.items()}
+                is_header = all(_heading(row[name]) == header[n] for name, n in columns.items())
+                if any(map(str.strip, written if whole else row.values())) and not is_header:
+                    rows[at] = row
+                    if whole:
+                        whole_rows[at] = written
             return Sheet(
                 {name: header[n] for name, n in columns.items()},
                 [cell for n, cell in enumerate(header) if cell and n not in columns.values()],
-                dict(_rows(path, reading, number, header, columns)),
+                rows,
+                cells or [],
+                whole_rows,
             )
     return None
+
+
+def _heading(cell: str) -> str:
+    return " ".join(cell.casefold().replace("_", " ").split())
 
 
 def _readings(path: Path) -> Iterator[Reading]:
@@ -119,8 +139,9 @@ def read_text(path: StrPath) -> str:
 
 
 def _rows(
-    path: StrPath, rest: Reading, start: int, header: list[str], columns: dict[str, int]
-) -> Iterator[tuple[int, dict[str, str]]]:
+    path: StrPath, rest: Reading, start: int, header: list[str]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each with as many cells as the header."""
     width = max(n for n, heading in enumerate(header, start=1) if heading)
     for number, cells in enumerate(rest, start=start + 1):
         if cells is None:
@@ -128,14 +149,9 @@ def _rows(
                 f"{path}, row {number} opens a quotation that does not end with its cell. Put "
                 "quotes around the whole cell, and double those inside it."
             )
-        cells = [cell.strip() for cell in cells] + [""] * (width - len(cells))
-        if len(cells) > len(header) and any(cells[width:]):
+        if len(cells) > len(header) and any(map(str.strip, cells[width:])):
             raise UserError(
                 f"{path}, row {number} has more cells than the header. "
                 "Put quotes around a cell that holds the separator."
             )
-        row = {name: cells[n] for name, n in columns.items()}
-        if any(row.values()) and any(
-            row[name].casefold() != header[n] for name, n in columns.items()
-        ):
-            yield number, row
+        yield number, (cells + [""] * len(header))[: len(header)]

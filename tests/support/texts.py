@@ -9,7 +9,6 @@ from stanceflow.corpus.conversations import RELATIONS
 from stanceflow.corpus.text_file import read_texts
 from stanceflow.encoding.stages import text_vectors
 from stanceflow.files import write_json
-from stanceflow.planning.entries import OF_ENDPOINT
 from stanceflow.planning.plan import Plan
 from stanceflow.runs.loading import start
 from stanceflow.tasks.answers import separate
@@ -95,7 +94,7 @@ class Bench:
             if file := recipe.stages[name].get("text_vectors"):
                 text_vectors(task.texts.text, self.encoder, self.folder / "cache").write(file)
         for need, stage in variant.needed.items():
-            if need in OF_ENDPOINT:
+            if need not in ("relations", "text_vectors"):
                 file = Path(self.plan.paths.table_stage.format(topic=self.target.id, stage=stage))
                 file.parent.mkdir(exist_ok=True)
                 self.method(stage, task).build(task.unlabelled()).to_parquet(file)

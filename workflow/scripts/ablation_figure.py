@@ -1,13 +1,13 @@
 from stanceflow.job import job
 from stanceflow.reporting.ablation_figure import draw_ablations
-from stanceflow.reporting.cells import gather
+from stanceflow.reporting.cells import Cell, gather
 from stanceflow.reporting.declaration import PlannedTable
-from stanceflow.reporting.formats import write_cells
+from stanceflow.reporting.formats import write_records
 
 with job() as rule:
     table = PlannedTable(**rule.params.settings)
     _, cells = gather(table)
-    write_cells(rule.output.data, cells)
+    write_records(rule.output.data, Cell, cells)
     figure = draw_ablations(table, cells)
     for path in (rule.output.png, rule.output.pdf):
         figure.savefig(path, dpi=160)

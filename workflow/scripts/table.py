@@ -2,15 +2,15 @@ from dataclasses import replace
 
 from stanceflow.files import read_json
 from stanceflow.job import job
-from stanceflow.reporting.cells import caveats, gather
+from stanceflow.reporting.cells import Cell, caveats, gather
 from stanceflow.reporting.declaration import PlannedTable
-from stanceflow.reporting.formats import write_cells, write_grid
+from stanceflow.reporting.formats import write_grid, write_records
 from stanceflow.reporting.layout import lay_out
 
 with job() as rule:
     table = PlannedTable(**rule.params.settings)
     rows, cells = gather(table)
-    write_cells(rule.output.cells, cells)
+    write_records(rule.output.cells, Cell, cells)
     warned = caveats(table)
     marks = dict.fromkeys(warned.cells, "‡")
     for row, column in (place for path in rule.input.marks for place in read_json(path)):

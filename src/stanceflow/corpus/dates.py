@@ -1,14 +1,34 @@
 """Dates as people write them."""
 
+import re
 from datetime import UTC, datetime
 
+import pandas as pd
 from dateutil import parser
+
+from stanceflow.errors import UserError
 
 _EARLIEST_TIMESTAMP = 10**8  # 1973. A smaller number is a year or a date such as 20240131.
 _MILLISECONDS = 10**11
+_NUMERIC = r"^(\d\d?)[./-](\d\d?)[./-]\d\d"
+_BLANK = ["", "na", "n/a", "nan", "nat", "null", "none", "-"]
 
 
-def read_date(value: str | float) -> str:
+def read_dates(cells: pd.Series, where: str) -> pd.Series:
+    """A column, by row number. Its dates may settle whether the day or the month comes first."""
+    cells = cells.mask(cells.str.casefold().isin(_BLANK))
+    leading = cells.str.extract(_NUMERIC).astype(float).max() > 12
+    day_first = bool(leading[0]) if leading[0] != leading[1] else None
+    dates = {}
+    for number, cell in cells.dropna().drop_duplicates().items():
+        try:
+            dates[cell] = read_date(cell, day_first)
+        except ValueError as error:
+            raise UserError(f"{where}, row {number}: {error}") from None
+    return cells.map(dates).astype("str")
+
+
+def read_date(value: str | float, day_first: bool | None = None) -> str:
     """YYYY-MM-DD from a Unix time or a written date; ValueError if it is unclear."""
     text = str(value).strip()
     try:
@@ -16,10 +36,12 @@ def read_date(value: str | float) -> str:
             seconds = number / 1000 if number >= _MILLISECONDS else number
             return datetime.fromtimestamp(seconds, UTC).date().isoformat()
         # Two readings with other defaults agree only if the text settles the year and the order.
-        year_leads = text[:4].isdigit()
-        first = parser.parse(text, default=datetime(2000, 1, 1), ignoretz=True)
-        second = parser.parse(
-            text, default=datetime(2004, 1, 1), ignoretz=True, dayfirst=not year_leads
+        known = day_first if re.match(_NUMERIC, text) else False if text[:4].isdigit() else None
+        first, second = (
+            parser.parse(text, default=datetime(year, 1, 1), ignoretz=True, dayfirst=order)
+            for year, order in zip(
+                (2000, 2004), [False, True] if known is None else [known] * 2, strict=True
+            )
         )
     except (ValueError, OverflowError, OSError):
         raise ValueError(f"'{text}' is not a date. Write it as YYYY-MM-DD.") from None

@@ -1,7 +1,7 @@
 """Read a user's own sheet of labelled texts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from unicodedata import normalize
 
@@ -15,13 +15,18 @@ from stanceflow.errors import UserError, unknown
 from stanceflow.files import StrPath
 from stanceflow.job import log
 from stanceflow.phrases import commonest_spellings, spelling
-from stanceflow.sheets import read_sheet
+from stanceflow.sheets import Headings, Sheet, read_sheet
 
-_REQUIRED = {"text": ["tweet", "comment", "body", "sentence"], "stance": ["label"]}
-_OPTIONAL = {
+HEADINGS = {
+    "text": ["tweet", "comment", "body", "sentence", "content", "message", "comment text"],
     "id": ["comment id", "tweet id", "text id"],
-    "target": ["topic"],
     "parent_id": ["parent", "parentid", "reply to", "in reply to", "in reply to status id"],
+}
+_REQUIRED = {"text": HEADINGS["text"], "stance": ["label"]}
+_OPTIONAL = {
+    "id": HEADINGS["id"],
+    "target": ["topic"],
+    "parent_id": HEADINGS["parent_id"],
     "split": ["part", "set"],
     "logic": ["logical relation"],
     "act": ["conversation act"],
@@ -31,11 +36,15 @@ _PARTS = {
     **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
     **dict.fromkeys(["test", "testing"], "test"),
 }
-_NO_PARENT = {"", "na", "n/a", "nan", "null", "none", "-", "0", "-1"}  # Unless it is a row's id.
+NO_PARENT = {"", "na", "n/a", "nan", "null", "none", "-", "0", "-1"}  # Unless it is a row's id.
+REMOVED = ["", "[deleted]", "[removed]"]
 
 
-def read_texts(path: StrPath, target: str | None, post_as_target: bool) -> TextCorpus:
-    sheet = read_sheet(path, _REQUIRED, _OPTIONAL)
+def read_rows(
+    path: StrPath, required: Headings, optional: Headings, whole_rows: bool = False
+) -> tuple[Sheet, pd.DataFrame]:
+    """A sheet of texts, and its known columns by row number."""
+    sheet = read_sheet(path, required, optional, whole_rows)
     for heading in sheet.ignored:
         if "parent_id" not in sheet.headings and re.search(r"(parent|reply to).*id$", heading):
             raise UserError(f"{path}: if '{heading}' links replies, rename it `parent_id`.")
@@ -46,6 +55,16 @@ def read_texts(path: StrPath, target: str | None, post_as_target: bool) -> TextC
         raise UserError(f"{path}: the column '{sheet.headings['text']}' is empty. Add the texts.")
     if "id" not in rows and "parent_id" in rows:
         raise UserError(f"{path} has `parent_id`, so it needs a column `id` too.")
+    return sheet, rows
+
+
+def parent_id(written: str, ids: Container[str]) -> str:
+    """A column of numbers with blanks in it is often saved as 1.0, and Reddit prefixes t1_."""
+    return written if written in ids else re.sub(r"^t[13]_|\.0$", "", written)
+
+
+def read_texts(path: StrPath, target: str | None, post_as_target: bool) -> TextCorpus:
+    _, rows = read_rows(path, _REQUIRED, _OPTIONAL)
     ids = rows.id if "id" in rows else pd.Series(rows.index.astype("str"), rows.index)
     rows = rows.reindex(columns=[*_REQUIRED, *_OPTIONAL], fill_value="").assign(id=ids)
     _refuse(path, rows.id == "", "it has no id.")
@@ -78,7 +97,7 @@ def _threads(texts: pd.DataFrame, roots: np.ndarray) -> pd.Series:
     post = pd.Series(texts.text.str.casefold().to_numpy()[roots])
     lone = np.bincount(roots)[roots] == 1
     shared = texts.target.groupby(post).transform("nunique") > 1
-    copies = (lone | shared) & ~post.isin(["", "[deleted]", "[removed]"])
+    copies = (lone | shared) & ~post.isin(REMOVED)
     return texts.thread.groupby([post, copies]).transform("first").where(copies, texts.thread)
 
 
@@ -103,11 +122,9 @@ def _parents(path: StrPath, rows: pd.DataFrame) -> Iterable[int]:
     exact = {key: n for n, key in enumerate(zip(rows.id, rows.target, strict=True))}
     any_target = {id_: n for (id_, _), n in reversed(exact.items())}
     for number, written, target in zip(rows.index, rows.parent_id, rows.target, strict=True):
-        # A column of numbers with blanks in it is often saved as 1.0, and Reddit prefixes t1_.
-        id_ = written if written in any_target else re.sub(r"^t[13]_|\.0$", "", written)
-        if id_ in any_target:
+        if (id_ := parent_id(written, any_target)) in any_target:
             yield exact.get((id_, target), any_target[id_])
-        elif id_.casefold() in _NO_PARENT:
+        elif id_.casefold() in NO_PARENT:
             yield ROOT
         else:
             raise UserError(

@@ -20,6 +20,22 @@ MAX_TEXTS = 500_000
 _DEEPEST_COUNTED = 8
 
 
+def linked_texts(rows: pd.DataFrame, where: str, post_as_target: bool) -> pd.DataFrame:
+    """From id, parent (a row number), target, text, and any relations."""
+    if len(rows) > MAX_TEXTS:
+        raise UserError(f"{where} has {len(rows):,} texts, over the limit of {MAX_TEXTS:,}.")
+    rows, parents = rows.reset_index(drop=True), rows.parent.to_numpy(np.int64)
+    roots, hops = climb(parents)
+    for row in roots[parents[roots] != ROOT][:1]:
+        raise UserError(f"{where}: '{rows.id[row]}' is in a cycle of replies. Correct its parent.")
+    rows = rows.assign(thread=rows.id.to_numpy()[roots], depth=hops + 1)
+    rows = rows.assign(**{name: None for name in RELATIONS if name not in rows})
+    rows.loc[hops == 0, list(RELATIONS)] = None
+    if post_as_target:
+        rows = rows.assign(target=rows.text.to_numpy()[roots])
+    return rows[TEXTS.names]
+
+
 @dataclass(frozen=True)
 class TextCorpus:
     texts: pd.DataFrame
@@ -27,24 +43,15 @@ class TextCorpus:
 
     @classmethod
     def linked(cls, rows: pd.DataFrame, where: str, post_as_target: bool = False) -> "TextCorpus":
-        """From id, parent (a row number), target, text, label, and any part and relations."""
-        if len(rows) > MAX_TEXTS:
-            raise UserError(f"{where} has {len(rows):,} texts, over the limit of {MAX_TEXTS:,}.")
-        rows, parents = rows.reset_index(drop=True), rows.parent.to_numpy(np.int64)
-        roots, hops = climb(parents)
-        for row in roots[parents[roots] != ROOT][:1]:
-            raise UserError(
-                f"{where}: '{rows.id[row]}' is in a cycle of replies. Correct its parent."
-            )
-        rows = rows.assign(thread=rows.id.to_numpy()[roots], depth=hops + 1)
-        rows = rows.assign(**{name: None for name in ["part", *RELATIONS] if name not in rows})
-        rows.loc[hops == 0, list(RELATIONS)] = None
+        """`rows` also have a label, and may have a part."""
+        texts = linked_texts(rows, where, post_as_target)
+        rows = rows.reset_index(drop=True).reindex(columns=LABELS.names)
         if post_as_target:
-            rows = rows.assign(target=rows.text.to_numpy()[roots], label=rows.label.where(hops > 0))
+            rows = rows.assign(label=rows.label.where(texts.depth > 1))
         if rows.label.nunique() < 2:
             under = " among the replies" if post_as_target else ""
             raise UserError(f"{where} needs labelled texts of at least two stances{under}.")
-        return cls(rows[TEXTS.names], rows[LABELS.names])
+        return cls(texts, rows.astype("str"))
 
     @classmethod
     def read(cls, texts: StrPath, labels: StrPath) -> "TextCorpus":

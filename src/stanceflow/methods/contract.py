@@ -36,6 +36,7 @@ class Materials:
     llm: Mapping[str, Any] = field(default_factory=dict)  # The keys of a `Connection`.
     topic: Mapping[str, Any] = field(default_factory=dict)  # Its subject, expert and flair map.
     files: Mapping[str, str] = field(default_factory=dict)  # Those that are configured.
+    cache: str = ""  # A folder for vectors, which outlives a failed job.
     generator: Backbone | None = None  # A second model, which the setting of this name pins.
 
     @property

@@ -56,8 +56,8 @@ def family_methods(plan: Plan) -> list[str]:
 
 def compared_pairs(plan: Plan) -> list[list[str]]:
     """The configured pairs; else the paper's; else two rows, LLMs first and controls last."""
-    if plan.config.compare:
-        return plan.compare
+    if plan.cases:
+        return plan.cases
     ranked = sorted(
         plan.users.selected,
         key=lambda id_: (not plan.users[id_].llm, plan.users[id_].entry.group == "Controls"),

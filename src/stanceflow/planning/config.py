@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
 
 from stanceflow.errors import UserError, unknown
 from stanceflow.llm.settings import Cap, Endpoint
 from stanceflow.planning.datasets import Dataset
-from stanceflow.schema import Names, Numbers, Schema
+from stanceflow.schema import Names, Numbers, Schema, as_list
 
 Budget = Literal["smoke", "standard", "paper"]
 
@@ -21,6 +21,41 @@ def _checked_id(name: str) -> str:
 
 
 Id = Annotated[str, AfterValidator(_checked_id)]
+
+
+class Compare(Schema):
+    rows: Names
+    topics: Names = []
+    targets: Names = []
+    reference: Names = []
+    split_seeds: Annotated[list[NonNegativeInt], BeforeValidator(as_list)] = []
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if bool(self.topics) == bool(self.targets):
+            raise ValueError("name either `topics`, for users, or `targets`, for texts.")
+        return self
+
+    @property
+    def kind(self) -> str:
+        return "users" if self.topics else "texts"
+
+
+class Predict(Schema):
+    texts: str | None = None
+    target: str | None = None
+    trained_on: str | None = None
+    users: str | None = None
+    model: Names = []
+    period: Literal["day", "week", "month", "year"] | None = None
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if bool(self.texts) == bool(self.users):
+            raise ValueError("give either `texts`, a file, or `users`, a dataset's id.")
+        if self.users and (idle := {"target", "trained_on", "period"} & self.model_fields_set):
+            raise ValueError(f"`{min(idle)}` applies to `texts`.")
+        return self
 
 
 class Config(Schema):
@@ -46,7 +81,9 @@ class Config(Schema):
     llms: dict[Id, Endpoint] = {}
     llm_cap: Cap = Cap(tokens=5_000_000)
     llm_cache_only: bool = False
-    compare: list[tuple[str, str]] = []
+    cases: list[tuple[str, str]] = []
+    compare: dict[Id, Compare] = {}
+    predict: dict[Id, Predict] = {}
     method_settings: dict[str, dict[str, Any]] = {}
     method_entries: dict[Id, dict[str, Any]] = {}
 
@@ -57,7 +94,7 @@ class Config(Schema):
         return {key: value for key, value in given.items() if value is not None or key not in known}
 
 
-def select(what: str, names: list[str] | None, valid: Iterable[str]) -> list[str]:
+def select(what: str, names: list[str] | None, valid: Iterable[str], key: str = "") -> list[str]:
     """The full ids that `names` mean, in order; with None, all. Half an id names every match."""
     valid, chosen = list(valid), []
     if names == []:
@@ -67,6 +104,8 @@ def select(what: str, names: list[str] | None, valid: Iterable[str]) -> list[str
         matches = matches or [id_ for id_ in valid if name == id_.rpartition("/")[2]]
         if not matches:
             known = valid if "/" in name else {id_.rpartition("/")[2] for id_ in valid}
-            raise UserError(f"In the configuration: {what}s: {unknown(what, name, known)}")
+            raise UserError(
+                f"In the configuration: {key or what + 's'}: {unknown(what, name, known)}"
+            )
         chosen += matches
     return list(dict.fromkeys(chosen))

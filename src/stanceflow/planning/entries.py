@@ -12,8 +12,7 @@ from stanceflow.schema import Schema
 
 _SHIPPED = WORKFLOW / "config" / "methods"
 VECTORS = {"text_vectors", "document_means", "document_poolers"}  # Stages of each backbone.
-OF_ENDPOINT = {"mentions", "nodes", "edges", "rationales"}  # Each endpoint builds its own.
-_STAGES_OF = {"users": VECTORS, "texts": {"text_vectors", "relations", *OF_ENDPOINT}}
+_VECTORS_OF = {"users": VECTORS, "texts": {"text_vectors"}}
 MODELS = ("backbone", "generator")  # The settings that name a pretrained model.
 
 
@@ -25,6 +24,7 @@ class Entry(Schema):
     reconstruction: bool = False  # Its sources leave part of it open, or a resource is replaced.
     masked_head: bool = False  # Its backbone must have a masked-language head.
     stage: bool = False
+    per_endpoint: bool = False  # Each endpoint builds its own copy of this stage.
     needs: list[str] = []
     files: list[str] = []  # Which of the configuration's `files` it reads, if they are given.
     prompts: dict[str, str] = {}  # With these, the entry is a row for each endpoint.
@@ -55,7 +55,7 @@ class Entry(Schema):
 
 def load_entries(config: Config) -> dict[str, dict[str, Entry]]:
     """By kind of task and by id: every entry as it stands at the configured budget."""
-    entries: dict[str, dict[str, Entry]] = {kind: {} for kind in _STAGES_OF}
+    entries: dict[str, dict[str, Entry]] = {kind: {} for kind in _VECTORS_OF}
     shipped = {
         f"{kind}/{id_}": keys
         for kind in entries
@@ -82,16 +82,23 @@ def load_entries(config: Config) -> dict[str, dict[str, Entry]]:
                 f"use `method_settings`, or choose a new id and give it `variant_of: {id_}`."
             )
         entries[kind][id_] = entry = _entry(id_, keys, entries[kind], config.budget)
-        for stage in set(entry.needs) - _STAGES_OF[kind]:
-            raise UserError(
-                f"In the method entry '{id_}': {unknown('need', stage, _STAGES_OF[kind])}"
-            )
-        if not entry.prompts and (asked := OF_ENDPOINT.intersection(entry.needs)):
-            raise UserError(
-                f"In the method entry '{id_}': an endpoint builds '{min(asked)}', so only an "
-                "entry with `prompts` can need it."
-            )
+        _check_needs(id_, entry, entries[kind], _VECTORS_OF[kind])
     return entries
+
+
+def of_endpoint(entries: dict[str, Entry]) -> set[str]:
+    return {id_ for id_, entry in entries.items() if entry.per_endpoint}
+
+
+def _check_needs(id_: str, entry: Entry, others: dict[str, Entry], vectors: set[str]) -> None:
+    stages = vectors | {name for name, other in others.items() if other.stage}
+    for stage in set(entry.needs) - stages:
+        raise UserError(f"In the method entry '{id_}': {unknown('need', stage, stages)}")
+    if not entry.prompts and (asked := of_endpoint(others).intersection(entry.needs)):
+        raise UserError(
+            f"In the method entry '{id_}': an endpoint builds '{min(asked)}', so only an "
+            "entry with `prompts` can need it."
+        )
 
 
 def _kind(id_: str, keys: dict[str, Any], entries: dict[str, dict[str, Entry]]) -> str:

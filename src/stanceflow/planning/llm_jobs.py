@@ -1,11 +1,13 @@
 """All the work that could ask an LLM, for the estimate of its use."""
 
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from stanceflow.llm.ledger import LEDGER
 from stanceflow.planning.columns import columns_of
+from stanceflow.planning.comparisons import compared
 from stanceflow.planning.plan import Plan
 from stanceflow.planning.subjects import Subject
 from stanceflow.planning.tables import listed_rows
@@ -47,20 +49,21 @@ def _runs(plan: Plan) -> Iterator[tuple[Subject, Variant]]:
             for source in columns_of(plan, declared)[1].values():
                 yield from ((source.subject, rows[id_]) for id_ in listed_rows(declared, rows))
     for topic in plan.selected("users"):
-        yield from ((topic, plan.users[id_]) for pair in plan.compare for id_ in pair)
+        yield from ((topic, plan.users[id_]) for pair in plan.cases for id_ in pair)
+    for name in plan.config.compare:
+        yield from itertools.product(*compared(plan, name))
     for target in plan.targets.chosen("threads"):
         yield target, plan.texts.stages["relations"]
 
 
 def _job(plan: Plan, subject: Subject, variant: Variant) -> dict[str, Any]:
-    stage, name = variant.entry.stage, subject.name
-    if isinstance(subject, UnseenTarget):
-        name = subject.corpus_name if stage else f"{subject.corpus_name}, {name}"
+    stage = variant.entry.stage
+    name = subject.corpus_name if stage and isinstance(subject, UnseenTarget) else subject.full_name
     output = plan.paths.table_stage.format(topic=subject.corpus, stage=variant.id)
     return {
         "kind": subject.kind,
         "topic": f"{name} ({subject.kind})",
-        "name": variant.name.replace("{llm}", variant.llm.name if variant.llm else ""),
+        "name": f"{variant.name} ({variant.llm.name})" if stage and variant.llm else variant.name,
         "code": variant.code,
         "seeds": variant.seeds(plan.seeds),
         "output": output if stage else None,

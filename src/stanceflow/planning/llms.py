@@ -7,7 +7,7 @@ from typing import Any
 from stanceflow.errors import UserError
 from stanceflow.llm.settings import Connection, Endpoint
 from stanceflow.planning.config import Config, select
-from stanceflow.planning.entries import OF_ENDPOINT, Entry
+from stanceflow.planning.entries import Entry
 from stanceflow.planning.paths import Paths
 
 
@@ -55,7 +55,7 @@ def served_entries(config: Config, entries: dict[str, dict[str, Entry]]) -> dict
         f"{kind}/{id_}"
         for kind, own in entries.items()
         for id_, entry in own.items()
-        if entry.prompts and id_ not in OF_ENDPOINT
+        if entry.prompts and not entry.per_endpoint
     ]
     for id_, endpoint in config.llms.items():
         if config.llm_cap.dollars is not None and endpoint.price is None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from stanceflow.errors import UserError
 
+EVERYONE = ".everyone"  # After a topic: its graph with the users who have no flair.
 OF_ANNOTATION = ("screening", "agreement")  # The statistics that annotating makes.
 
 
@@ -63,6 +64,10 @@ class Paths:
         self.record = f"{run}/seed{{seed}}/{{part}}.json"
         self.scores = f"{root}/scores/{{kind}}/{{topic}}/{{split}}/{{variant}}.{{part}}.json"
 
+        self.comparison = f"{root}/compare/{{name}}"
+        self.predicted = f"{root}/predictions/{{name}}"
+        self.batch_cache = f"{self.cache}/predictions/{{name}}"
+
     def statistics_of(self, kind: str, statistic: str, topic: str) -> str:
         if statistic in OF_ANNOTATION:
             return f"{self.annotation.format(topic=topic)}/{statistic}.json"
@@ -91,9 +96,10 @@ class Paths:
             "runs/*",
             "scores/*",
         ]
-        pages = ["cases.html", "mt2csd/table12.*", "lsd/proofs.html"]
+        pages = ["cases.html", "mt2csd/table12.*", "lsd/proofs.html", "predictions"]
         files = ["graphs/{topic}.*", "cards/{topic}.*", "flairs/{topic}.csv", *pages]
-        derived = [*(f"{folder}/{{topic}}" for folder in folders), *files]
+        topics = ["{topic}", "{topic}" + EVERYONE]
+        derived = [*(f"{folder}/{topic}" for folder in folders for topic in topics), *files]
         return {
             "requests": f"{self.private}/forget.txt",
             "raw": self.raw,

@@ -2,15 +2,15 @@
 
 import re
 import sys
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
 from stanceflow.errors import UserError
 from stanceflow.fingerprint import fingerprint
 from stanceflow.locations import WORKFLOW
 from stanceflow.planning.backbones import Backbones
 from stanceflow.planning.config import Config, select
-from stanceflow.planning.entries import load_entries
+from stanceflow.planning.entries import load_entries, of_endpoint
 from stanceflow.planning.llms import served_entries
 from stanceflow.planning.paths import Paths
 from stanceflow.planning.rows import Rows
@@ -18,6 +18,8 @@ from stanceflow.planning.subjects import Subject
 from stanceflow.planning.targets import Targets
 from stanceflow.planning.topics import Topics
 from stanceflow.planning.variants import Setup, Variant, check_files
+
+T = TypeVar("T")
 
 
 class Plan:
@@ -29,7 +31,8 @@ class Plan:
         listed = [entry for own in entries.values() for entry in own.values()]
         check_files(config, listed)
         self.backbones = Backbones(config, listed)
-        setup, served = Setup(config, self.backbones, self.paths), served_entries(config, entries)
+        setup = Setup(config, self.backbones, self.paths, of_endpoint(entries["texts"]))
+        served = served_entries(config, entries)
         self.rows = {kind: Rows(kind, own, served, setup) for kind, own in entries.items()}
         self.users, self.texts = self.rows["users"], self.rows["texts"]
         names = [name for rows in self.rows.values() for name in rows.names]
@@ -37,9 +40,9 @@ class Plan:
         for rows in self.rows.values():
             rows.select(chosen)
         comparable = [f"users/{id_}" for id_ in self.users.all]
-        self.compare = [
+        self.cases = [
             [select("row", [name], comparable)[0].removeprefix("users/") for name in pair]
-            for pair in config.compare
+            for pair in config.cases
         ]
         self.seeds = list(dict.fromkeys(config.seeds))
 
@@ -53,13 +56,23 @@ class Plan:
         ids = self.topics.selected if kind == "users" else self.targets.selected
         return [self.subject(kind, id_) for id_ in ids]
 
+    def columns(self, kind: str) -> Mapping[str, Subject]:
+        """By full id."""
+        return self.topics.columns if kind == "users" else self.targets.columns
+
+    def named_rows(self, kind: str, names: list[str], key: str) -> list[Variant]:
+        """The rows of one kind that `names`, under the configuration's `key`, mean."""
+        rows = self.rows[kind]
+        full = select("row", names, rows.names, key) if names else []
+        return [rows[id_] for id_ in rows.meant_by(full, key)]
+
     def with_temporary_weights(self, kind: str, temporary: bool) -> list[str]:
         return [id_ for id_, v in self.rows[kind].all.items() if v.is_temporary == temporary]
 
 
-def load_plan(given: dict[str, Any]) -> Plan:
+def checked(planning: Callable[..., T], *arguments: Any) -> T:
     try:
-        return Plan(given)
+        return planning(*arguments)
     except UserError as error:
         sys.exit(f"Error: {error}")  # Snakemake would print a traceback for any exception.
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from stanceflow.errors import UserError
-from stanceflow.planning.entries import OF_ENDPOINT, Entry
+from stanceflow.planning.entries import Entry
 from stanceflow.planning.llms import Llm, llm_rows, stage_llm
 from stanceflow.planning.variants import Setup, Variant
 
@@ -43,7 +43,7 @@ class Rows:
         needed = {stage for id_ in self.selected for stage in self.all[id_].entry.needs}
         setup, stages = self._setup, {}
         for id_, entry in self._stages.items():
-            if id_ in OF_ENDPOINT:
+            if entry.per_endpoint:
                 for endpoint in self._llms:
                     own = Llm(endpoint, id_, self.kind, setup.config, setup.paths)
                     stages[f"{endpoint}/{id_}"] = Variant(f"{endpoint}/{id_}", entry, setup, own)
@@ -62,16 +62,21 @@ class Rows:
         """The full ids that `methods` may use."""
         return [f"{self.kind}/{id_}" for id_ in {**self.all, **self._entries}]
 
-    def select(self, names: Collection[str] | None) -> None:
-        """The id of a prompting method selects its row for every endpoint."""
-        chosen = list(self.all) if names is None else []
-        for name in (n.partition("/")[2] for n in names or [] if n.startswith(f"{self.kind}/")):
+    def meant_by(self, names: Collection[str], key: str) -> list[str]:
+        """From full ids. That of a prompting method means its row for every endpoint."""
+        chosen = []
+        for name in (n.partition("/")[2] for n in names if n.startswith(f"{self.kind}/")):
             rows = [id_ for id_, v in self.all.items() if name in (id_, v.method)]
             if not rows:
                 raise UserError(
-                    f"In the configuration: methods: '{name}' needs an endpoint under `llms`."
+                    f"In the configuration: {key}: '{name}' needs an endpoint under `llms`."
                 )
             chosen += rows
-        self.selected = list(dict.fromkeys(chosen))
-        for id_ in self.selected:  # A missing file or an empty search stops the run before any job.
+        for id_ in chosen:  # A missing file or an empty search stops the run before any job.
             _ = self.all[id_].code, self.all[id_].candidates
+        return list(dict.fromkeys(chosen))
+
+    def select(self, names: Collection[str] | None) -> None:
+        every = [f"{self.kind}/{id_}" for id_ in self.all]
+        meant = self.meant_by(every if names is None else names, "methods")
+        self.selected = list(self.all) if names is None else meant

@@ -32,6 +32,11 @@ class Subject:
         return (self.dataset.name or self.id) + (" (synthetic)" if self.dataset.synthetic else "")
 
     @property
+    def full_name(self) -> str:
+        """For where it does not stand under its corpus's name."""
+        return self.name
+
+    @property
     def where(self) -> str:
         """How messages refer to it."""
         return self.file("graph") or self.file("texts") or f"The dataset '{self.id}'"

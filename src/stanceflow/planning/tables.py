@@ -1,6 +1,7 @@
 """Fit a table's declaration to the datasets and methods that are selected."""
 
 from stanceflow.planning.columns import Source, columns_of
+from stanceflow.planning.notes import SMOKE_NOTE, of_data, of_rows
 from stanceflow.planning.plan import Plan
 from stanceflow.planning.rows import Rows
 from stanceflow.planning.variants import Variant
@@ -12,16 +13,10 @@ from stanceflow.reporting.declaration import (
     declarations,
 )
 
-SMOKE_NOTE = "Smoke run: tiny models and a few steps. These numbers are not results."
-SYNTHETIC_NOTE = "Synthetic data is invented. Its numbers show the workflow, and are not results."
 TEST_NOTES = {
     False: "Each target is held out in turn, and scored on its test part.",
     True: "Each target is held out in turn, and scored on all its texts.",
 }
-RECONSTRUCTION_NOTE = (
-    "A † marks a reconstruction: its sources leave part of the method open, or a resource is "
-    "replaced. Each choice is in the manual."
-)
 
 
 def plan_table(plan: Plan, name: str) -> PlannedTable:
@@ -40,8 +35,7 @@ def plan_table(plan: Plan, name: str) -> PlannedTable:
     notes = [SMOKE_NOTE] if smoke else []
     if declared.split == "unseen" and declared.kind == "scores":
         notes.append(TEST_NOTES[plan.config.whole_target])
-    if any(source.subject.dataset.synthetic for source in sources.values()):
-        notes.append(SYNTHETIC_NOTE)
+    notes += of_data(source.subject for source in sources.values())
     table = PlannedTable(
         declared=declared,
         rows=declared.rows,
@@ -54,7 +48,11 @@ def plan_table(plan: Plan, name: str) -> PlannedTable:
             for id_, source in sources.items()
         }
         return table.model_copy(update={"statistics": statistics})
-    variants = plan.rows[declared.task]
+    return _with_scores(plan, table, sources)
+
+
+def _with_scores(plan: Plan, table: PlannedTable, sources: dict[str, Source]) -> PlannedTable:
+    declared, variants = table.declared, plan.rows[table.declared.task]
     listed = listed_rows(declared, variants)
     # In the overlapping split, a prompt would show the labels of test users.
     measured = [id_ for id_ in listed if declared.split != "overlap" or not variants[id_].llm]
@@ -66,12 +64,7 @@ def plan_table(plan: Plan, name: str) -> PlannedTable:
         for id_ in measured
     }
     rows = _rows(declared, variants, listed)
-    marked = [RECONSTRUCTION_NOTE] * any(variants[id_].is_reconstruction for id_ in measured)
-    stages = {stage for id_ in measured for stage in variants.stages_behind(variants[id_])}
-    changed = {
-        stage.name.replace(" ({llm})", "") for stage in stages if stage.name != stage.entry.name
-    }
-    marked += [f"Changed from the default: {name}." for name in sorted(changed)]
+    marked = of_rows(plan, declared.task, [variants[id_] for id_ in measured])
     candidates = [id_ for id_ in measured if variants[id_].method == declared.reference]
     reference = declared.reference if declared.reference in measured else "".join(candidates[:1])
     if len(candidates) > 1:

@@ -74,6 +74,10 @@ class UnseenTarget(Target):
         return self.id.replace(".", "/")
 
     @property
+    def full_name(self) -> str:
+        return f"{self.corpus_name}, {self.name}"
+
+    @property
     def siblings(self) -> list[str]:
         return self.others
 
@@ -98,8 +102,8 @@ class Targets:
         for name in config.corrections.keys() - self.corpora.keys():
             problem = unknown("corpus", name, self.corpora)
             raise UserError(f"In the configuration: corrections: {problem}")
-        full = {id_.replace(".", "/"): id_ for id_ in self.all}
-        self.selected = [full[name] for name in select("target", config.targets, full)]
+        self.columns = full = {id_.replace(".", "/"): each for id_, each in self.all.items()}
+        self.selected = [full[name].id for name in select("target", config.targets, full)]
         for id_ in own.keys() & {self.all[id_].corpus for id_ in self.selected}:
             self[id_].check_file("texts", self[id_].file("texts"))
         for id_ in self.annotated:

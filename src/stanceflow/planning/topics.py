@@ -1,6 +1,6 @@
 """The columns of the user-stance tables: ControBench's topics, and the user's own."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from stanceflow.errors import UserError
 from stanceflow.locations import RESOURCES
 from stanceflow.planning.config import Config, select
 from stanceflow.planning.datasets import Dataset
-from stanceflow.planning.paths import Paths
+from stanceflow.planning.paths import EVERYONE, Paths
 from stanceflow.planning.subjects import Subject
 
 
@@ -60,19 +60,21 @@ class Topics:
         self.all |= {id_: Topic(id_, own) for id_, own in config.datasets.items() if not own.texts}
         self.from_files = [id_ for id_, topic in self.all.items() if topic.dataset.graph]
         self.from_reddit = [id_ for id_ in self.all if id_ not in self.from_files]
-        columns = {
-            f"controbench/{id_}" if topic.sources else id_: id_
+        self.columns = columns = {
+            f"controbench/{id_}" if topic.sources else id_: topic
             for id_, topic in self.all.items()
             if topic.dataset.flairs or not topic.dataset.annotate
         }
-        self.selected = [columns[name] for name in select("topic", config.topics, columns)]
+        self.selected = [columns[name].id for name in select("topic", config.topics, columns)]
+        # A dataset from Reddit again, with the users who have no flair.
+        self.everyone = {id_ + EVERYONE: self.all[id_] for id_ in self.from_reddit}
         self.built = [id_ for id_ in self.selected if id_ in self.from_reddit]
         for id_ in config.datasets.keys() & self.all.keys():
             if id_ in self.selected or id_ not in columns:
                 self._check_files(self.all[id_])
 
     def __getitem__(self, id_: str) -> Topic:
-        return self.all[id_]
+        return replace(self.everyone[id_], id=id_) if id_ in self.everyone else self.all[id_]
 
     def _check_files(self, topic: Topic) -> None:
         named = [(key, topic.file(key)) for key in ("graph", "overrides")]

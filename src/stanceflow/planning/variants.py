@@ -12,9 +12,9 @@ from stanceflow.fingerprint import fingerprint
 from stanceflow.planning.backbones import Backbones, slug
 from stanceflow.planning.config import Config
 from stanceflow.planning.datasets import user_file
-from stanceflow.planning.entries import MODELS, OF_ENDPOINT, VECTORS, Entry
+from stanceflow.planning.entries import MODELS, VECTORS, Entry
 from stanceflow.planning.llms import Llm
-from stanceflow.planning.paths import Paths
+from stanceflow.planning.paths import EVERYONE, Paths
 from stanceflow.planning.subjects import Subject
 from stanceflow.runs.recipe import Recipe
 
@@ -27,6 +27,7 @@ class Setup:
     config: Config
     backbones: Backbones
     paths: Paths
+    of_endpoint: set[str]  # The stages that each endpoint builds for itself.
 
 
 def check_files(config: Config, entries: list[Entry]) -> None:
@@ -48,7 +49,9 @@ class Variant:
         self.method, self.endpoint = (llm.method, llm.id) if llm else (id_, "")
         self.is_shipped = self.method not in setup.config.method_entries
         # By the name under `needs`, each stage's id.
-        self.needed = {n: f"{self.endpoint}/{n}" if n in OF_ENDPOINT else n for n in entry.needs}
+        self.needed = {
+            n: f"{self.endpoint}/{n}" if n in setup.of_endpoint else n for n in entry.needs
+        }
         self.is_temporary = entry.large and not setup.config.keep_weights
         self._lacks_word_vectors = "word_vectors" in set(entry.files) - set(self.files)
         self.is_reconstruction = entry.reconstruction or self._lacks_word_vectors
@@ -120,8 +123,9 @@ class Variant:
         )
 
     def access(self, topic: str) -> dict[str, Any]:
-        """Laid over the recipe: how to reach the endpoint, which changes no result."""
-        return {"llm": self.llm.connection(topic)} if self.llm else {}
+        """Laid over the recipe: the cache and how to reach the endpoint, which change no result."""
+        cache = {"cache": self._paths.embedding_cache.format(topic=topic.removesuffix(EVERYONE))}
+        return cache | ({"llm": self.llm.connection(topic)} if self.llm else {})
 
     def inputs(self, subject: Subject, split: str) -> dict[str, Any]:
         """All that the method may open. Neither the corpus's labels nor the answers are here."""

@@ -21,10 +21,14 @@ def select_threads(
     exclude: Sequence[str],
     min_class_share: float,
     where: str,
+    unflaired: bool = False,
 ) -> Threads:
-    """What the graph holds: texts within `hops` of a post, by users of the classes that stay."""
+    """What the graph holds: texts within `hops` of a post, by users of the classes that stay.
+
+    With `unflaired`, it also holds those of the users who have no flair.
+    """
     threads = threads.drop(f"more than {hops} hops from the post", threads.depths() > hops)
-    for reason in (NO_FLAIR, NO_KEYWORD, TWO_LABELS, LEFT_OUT):
+    for reason in [NO_FLAIR] * (not unflaired) + [NO_KEYWORD, TWO_LABELS, LEFT_OUT]:
         threads = _without(threads, users.user[users.basis == reason], reason)
     present = users[users.user.isin(threads.kept.author)]
     for label in leaving_classes(present.label, exclude, min_class_share, where):

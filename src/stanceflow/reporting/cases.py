@@ -16,7 +16,7 @@ CASES_OF_A_KIND, SEED = 2, 42
 
 def case_page(template: str, topics: Sequence[TopicRuns], pairs: Sequence[Sequence[str]]) -> str:
     if not pairs:
-        raise UserError("Case studies compare two rows. Select two `methods`, or set `compare`.")
+        raise UserError("Case studies compare two rows. Select two `methods`, or set `cases`.")
     studies = []
     for topic in topics:
         corpus, runs = (

@@ -9,7 +9,6 @@ from typing import Any
 
 from stanceflow.files import StrPath
 from stanceflow.locations import RESOURCES
-from stanceflow.reporting.cells import Cell
 from stanceflow.reporting.layout import Grid
 from stanceflow.reporting.pages import render
 
@@ -42,9 +41,10 @@ def _spreadsheet_safe(value: object) -> object:
     return f"'{value}" if formula and not re.fullmatch(r"-[\d.]+", str(value)) else value
 
 
-def write_cells(path: StrPath, cells: Iterable[Cell]) -> None:
-    rows = ([_plain(value) for value in astuple(cell)] for cell in cells)
-    write_csv(path, [[field.name for field in fields(Cell)], *rows])
+def write_records(path: StrPath, kind: type, records: Iterable[Any]) -> None:
+    """One row for each of `records`, which are of the dataclass `kind`."""
+    rows = ([_plain(value) for value in astuple(record)] for record in records)
+    write_csv(path, [[field.name for field in fields(kind)], *rows])
 
 
 def _plain(value: object) -> object:
@@ -101,7 +101,15 @@ def latex(grid: Grid) -> str:
 def write_grid(grid: Grid, outputs: Any) -> None:
     """`outputs` are a rule's."""
     write_csv(outputs.csv, [grid.header, *grid.body])
-    page = render(str(RESOURCES / "pages" / "table.html.jinja"), grid=grid)
-    texts = {outputs.markdown: markdown(grid), outputs.latex: latex(grid), outputs.html: page}
+    write_pages([grid], outputs)
+
+
+def write_pages(grids: Sequence[Grid], outputs: Any) -> None:
+    """As Markdown, LaTeX and HTML, each with one table after the other."""
+    texts = {
+        outputs.markdown: "\n".join(map(markdown, grids)),
+        outputs.latex: "\n".join(map(latex, grids)),
+        outputs.html: render(str(RESOURCES / "pages" / "table.html.jinja"), grids=grids),
+    }
     for path, text in texts.items():
         Path(path).write_text(text, encoding="utf-8")

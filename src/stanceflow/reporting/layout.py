@@ -110,7 +110,11 @@ def _values(cells: list[Cell], decimals: int) -> str:
 
 
 def _intervals(cells: list[Cell], decimals: int) -> str:
-    return " / ".join(f"[{c.low:.1f}, {c.high:.1f}]" for c in cells if c.low is not None)
+    return " / ".join(span(c.low, c.high) for c in cells if c.low is not None)
+
+
+def span(low: float | None, high: float | None) -> str:
+    return "" if low is None else f"[{low:.1f}, {high:.1f}]"
 
 
 def _printed(cells: list[Cell], decimals: int) -> str:

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from stanceflow.runs.fitting import items_of
-from stanceflow.runs.loading import start
+from stanceflow.runs.loading import SHARED_SEED, start
 from stanceflow.runs.recipe import Recipe
-from stanceflow.runs.stages import STAGE_SEED, stage_task
+from stanceflow.runs.stages import stage_task
 from stanceflow.tasks.reading import read_task
 
 Job = dict[str, Any]
@@ -35,7 +35,7 @@ def estimates(jobs: Iterable[Job]) -> Iterator[Job]:
             }
             llm = recipe.llm | {"estimate": bool(recipe.prompts) or guessing}
             dry, found = recipe.model_copy(update={"stages": stages, "llm": llm}), []
-            for seed in [STAGE_SEED] if job["output"] else job["seeds"]:
+            for seed in [SHARED_SEED] if job["output"] else job["seeds"]:
                 worker = start(dry, dry.candidates[0], seed)
                 if output := job["output"]:
                     drafts[output] = str(Path(scratch, str(len(drafts))))

@@ -14,6 +14,9 @@ from stanceflow.runs.recipe import Recipe
 from stanceflow.sources.backbones import Backbone
 from stanceflow.tasks.task import Task
 
+# Of searches and stages. It is not a configured seed, so adding one repeats no search or paid work.
+SHARED_SEED = 42
+
 
 def method_class(import_path: str) -> type[Worker]:
     name, _, attribute = import_path.rpartition(":")
@@ -46,7 +49,7 @@ def start(recipe: Recipe, settings: dict[str, Any], seed: int) -> Any:
         pinned.get(name),
         recipe.stages.get(name, {}),
         generator=pinned.get(settings.get("generator", "")),
-        **recipe.model_dump(include={"prompts", "llm", "topic", "files"}),
+        **recipe.model_dump(include={"prompts", "llm", "topic", "files", "cache"}),
     )
     random.seed(seed)
     np.random.seed(seed)

@@ -16,6 +16,7 @@ class Recipe(Schema):
     files: dict[str, str] = {}
     llm: dict[str, Any] = {}
     topic: dict[str, Any] = {}
+    cache: str = ""
     max_items: int | None = None  # Of a part, to predict.
 
     @classmethod

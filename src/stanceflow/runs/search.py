@@ -4,20 +4,17 @@ import time
 from typing import Any
 
 from stanceflow.job import log, progress
-from stanceflow.runs.loading import checked_settings, class_scores, start
+from stanceflow.runs.loading import SHARED_SEED, checked_settings, class_scores, start
 from stanceflow.runs.recipe import Recipe
 from stanceflow.scoring.validation import validation_score
 from stanceflow.tasks.task import Task
-
-# Not one of the configured seeds, so that adding a seed repeats no search.
-SEARCH_SEED = 42
 
 Trial = dict[str, Any]
 
 
 def run_trial(recipe: Recipe, task: Task, candidate: dict[str, Any]) -> Trial:
     started = time.perf_counter()
-    method = start(recipe, candidate | recipe.trial_settings, SEARCH_SEED)
+    method = start(recipe, candidate | recipe.trial_settings, SHARED_SEED)
     score = validation_score(task, class_scores(method, task, method.fit(task), task.validation))
     log.debug("%.2f on validation with %s", score, candidate)
     seconds = round(time.perf_counter() - started, 2)

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
+from stanceflow.corpus.conversations import TEXTS
+from stanceflow.corpus.tables import read_table
 from stanceflow.files import StrPath
 from stanceflow.runs.fitting import items_of
+from stanceflow.runs.loading import SHARED_SEED, start
 from stanceflow.runs.recipe import Recipe
+from stanceflow.tasks.task import read_membership
 from stanceflow.tasks.texts import TextTask
-
-# Not one of the configured seeds, so that a new seed repeats no paid work.
-STAGE_SEED = 42
 
 
 def stage_task(recipe: Recipe, texts: StrPath, memberships: Sequence[StrPath]) -> TextTask:
@@ -19,6 +21,12 @@ def stage_task(recipe: Recipe, texts: StrPath, memberships: Sequence[StrPath]) -
 
     Its `sample` is every text that a row of the stage's endpoint is asked about.
     """
-    tasks = [TextTask.read(texts, membership) for membership in memberships]
+    table = read_table(texts, TEXTS)
+    tasks = [TextTask.of(table, read_membership(path)) for path in memberships]
     asked = np.unique(np.concatenate([items_of(recipe, task, "sample") for task in tasks]))
     return replace(tasks[0].unlabelled(), test=asked, sample=asked)
+
+
+def built(recipe: Recipe, task: TextTask) -> pd.DataFrame:
+    table: pd.DataFrame = start(recipe, recipe.candidates[0], SHARED_SEED).build(task)
+    return table

@@ -11,6 +11,11 @@ SEED = 0
 MIN_UNITS = 5  # With fewer there is no interval: resampling them would say little or nothing.
 
 
+def draw(random: np.random.Generator, units: int) -> np.ndarray:
+    """How often one resample holds each unit."""
+    return np.bincount(random.integers(units, size=units), minlength=units)
+
+
 def with_intervals(
     truth: np.ndarray,
     runs: Sequence[np.ndarray] | np.ndarray,
@@ -28,10 +33,7 @@ def with_intervals(
     random, count = np.random.default_rng(SEED), len(names)
     if count < MIN_UNITS:
         return {name: {"value": value} for name, value in zip(metrics, measure(None), strict=True)}
-    resampled = [
-        measure(np.bincount(random.integers(count, size=count), minlength=count)[unit_of])
-        for _ in range(RESAMPLES)
-    ]
+    resampled = [measure(draw(random, count)[unit_of]) for _ in range(RESAMPLES)]
     lows, highs = np.percentile(resampled, [2.5, 97.5], axis=0).tolist()
     return {
         name: {"value": value, "low": low, "high": high}

@@ -24,7 +24,7 @@ def macro_f1_of(counts: np.ndarray) -> np.ndarray:
     """The mean F1 of the classes among the answers or the predictions, for any stack of counts."""
     mentions = counts.sum(axis=-1) + counts.sum(axis=-2)[..., :-1]
     f1 = 2 * counts.diagonal(axis1=-2, axis2=-1) / np.maximum(mentions, 1)
-    return np.asarray(100 * f1.sum(axis=-1) / (mentions > 0).sum(axis=-1))
+    return np.asarray(100 * f1.sum(axis=-1) / np.maximum((mentions > 0).sum(axis=-1), 1))
 
 
 def macro_f1(counts: np.ndarray) -> float:
@@ -55,5 +55,6 @@ METRICS: dict[str, Callable[[np.ndarray], float]] = {
     "micro_f1": micro_f1,
     "f_avg": f_avg,
 }
+NAMES = {"macro_f1": "Macro-F1", "f_avg": "F_avg"}
 OF_STACKS = {"macro_f1": macro_f1_of, "f_avg": f_avg_of}
 METRICS_OF = {"users": ("macro_f1", "micro_f1"), "texts": ("f_avg", "macro_f1")}

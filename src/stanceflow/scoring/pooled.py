@@ -1,4 +1,4 @@
-"""Means over several datasets, and paired tests, from each thread's confusion counts."""
+"""Means over several datasets, and paired tests, from each unit's confusion counts."""
 
 import itertools
 import math
@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stanceflow.scoring.bootstrap import MIN_UNITS, RESAMPLES, SEED
-from stanceflow.scoring.metrics import OF_STACKS, confusion
+from stanceflow.scoring.bootstrap import MIN_UNITS, RESAMPLES, SEED, draw
+from stanceflow.scoring.metrics import OF_STACKS
 
 Counts = np.ndarray  # Unit, seed, true class, predicted class.
 SWAPS = 10_000
@@ -15,24 +15,42 @@ _AT_ONCE = 100
 
 
 def unit_counts(
-    truth: np.ndarray, runs: Sequence[np.ndarray], units: np.ndarray, classes: int
+    truth: np.ndarray, runs: Sequence[np.ndarray], unit: np.ndarray, classes: int, units: int
 ) -> Counts:
-    order = np.argsort(units, kind="stable")
-    groups = np.split(order, np.unique(units[order], return_index=True)[1][1:])
-    return np.array([[confusion(truth[g], run[g], classes) for run in runs] for g in groups])
+    """`unit` has the number of each item's unit, from 0 to `units`."""
+    counts = np.zeros((units, len(runs), classes, classes + 1), np.int64)
+    for number, predicted in enumerate(runs):
+        np.add.at(counts, (unit, number, truth, predicted), 1)  # NO_PREDICTION is the last column.
+    return counts
+
+
+def mean_score(datasets: Sequence[Counts], metric: str) -> float:
+    return float(np.mean([_score(counts.sum(axis=0), metric) for counts in datasets]))
 
 
 def average(datasets: Sequence[Counts], metric: str = "f_avg") -> dict[str, float]:
-    """The mean score, and its 95% interval when each dataset's units are resampled apart."""
-    value = float(np.mean([_score(counts.sum(axis=0), metric) for counts in datasets]))
+    """The mean score, and its 95% interval."""
+    return {"value": mean_score(datasets, metric)} | interval(resampled(datasets, metric))
+
+
+def resampled(datasets: Sequence[Counts], metric: str) -> np.ndarray:
+    """The mean score when each dataset's units are resampled apart; empty if they are too few.
+
+    Two methods on the same units get the same draws, so these scores can be subtracted.
+    """
     if min(map(len, datasets)) < MIN_UNITS:
-        return {"value": value}
-    random, resampled = np.random.default_rng(SEED), np.zeros(RESAMPLES)
-    for counts in datasets:
-        draws = (random.integers(len(counts), size=len(counts)) for _ in range(RESAMPLES))
-        resampled += _score(np.array([counts[draw].sum(axis=0) for draw in draws]), metric)
-    low, high = np.percentile(resampled / len(datasets), [2.5, 97.5]).tolist()
-    return {"value": value, "low": low, "high": high}
+        return np.empty(0)
+    random, scores = np.random.default_rng(SEED), np.zeros(RESAMPLES)
+    for counts in (counts.astype(float) for counts in datasets):
+        for start in range(0, RESAMPLES, _AT_ONCE):
+            weights = [draw(random, len(counts)) for _ in range(_AT_ONCE)]
+            scores[start : start + _AT_ONCE] += _score(np.tensordot(weights, counts, 1), metric)
+    return scores / len(datasets)
+
+
+def interval(scores: np.ndarray) -> dict[str, float]:
+    ends = np.percentile(scores, [2.5, 97.5]).tolist() if len(scores) else []
+    return dict(zip(("low", "high"), ends, strict=False))
 
 
 def paired_test(
@@ -44,15 +62,15 @@ def paired_test(
     such swap is tried, or SWAPS random ones if there are more.
     """
     pairs = [_with_equal_seeds(a, b) for a, b in zip(first, second, strict=True)]
+    sides = [(a.sum(axis=0), b.sum(axis=0), (b - a).astype(float)) for a, b in pairs]
     ends = np.cumsum([len(a) for a, _ in pairs])
     units = int(ends[-1])
 
     def difference(swapped: np.ndarray) -> np.ndarray:
         differences = []
-        for (a, b), own in zip(pairs, np.split(swapped, ends[:-1], axis=1), strict=True):
-            moved = np.tensordot(own.astype(float), b - a, 1)
-            one, other = a.sum(axis=0) + moved, b.sum(axis=0) - moved
-            differences.append(_score(one, metric) - _score(other, metric))
+        for (a, b, gaps), own in zip(sides, np.split(swapped, ends[:-1], axis=1), strict=True):
+            moved = np.tensordot(own.astype(float), gaps, 1)
+            differences.append(_score(a + moved, metric) - _score(b - moved, metric))
         return np.mean(differences, axis=0)
 
     seen = difference(np.zeros((1, units)))

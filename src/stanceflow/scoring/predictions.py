@@ -13,8 +13,12 @@ _SCORE = "score:"
 def predictions_of(task: Task, items: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
     """The label is missing where the method made no prediction."""
     labels = pd.Categorical.from_codes(decide(scores), task.classes).astype("str")
-    columns = {_SCORE + name: scores[:, n].astype(float) for n, name in enumerate(task.classes)}
+    columns = score_columns(task.classes, scores)
     return pd.DataFrame({"id": task.ids[items], "label": labels, **columns})
+
+
+def score_columns(classes: list[str], scores: np.ndarray) -> dict[str, np.ndarray]:
+    return {_SCORE + name: scores[:, n].astype(float) for n, name in enumerate(classes)}
 
 
 def read_predictions(path: StrPath) -> tuple[pd.Series, list[str]]:
@@ -22,3 +26,8 @@ def read_predictions(path: StrPath) -> tuple[pd.Series, list[str]]:
     frame = pd.read_parquet(path)
     classes = [name.removeprefix(_SCORE) for name in frame if name.startswith(_SCORE)]
     return frame.set_index("id").label, classes
+
+
+def read_scores(path: StrPath) -> np.ndarray:
+    frame = pd.read_parquet(path)
+    return np.asarray(frame[[name for name in frame if name.startswith(_SCORE)]], dtype=float)

@@ -26,7 +26,7 @@ def score(
         answers = answers[answers["sample"] & answers.id.isin(first.index)]
     coded = pd.Index(classes).get_indexer
     runs = np.array([coded(read_predictions(path)[0].loc[answers.id]) for path in predictions])
-    truth, units = coded(answers.label), answers.unit.to_numpy()
+    truth, (names, units) = coded(answers.label), np.unique(answers.unit, return_inverse=True)
 
     def measured(rows: np.ndarray) -> dict[str, Any]:
         found = with_intervals(
@@ -43,7 +43,7 @@ def score(
     return {
         **measured(np.arange(len(answers))),
         "bands": {band: measured(rows) for band, rows in answers.groupby("band").indices.items()},
-        "counts": unit_counts(truth, list(runs), units, len(classes)).tolist()
+        "counts": unit_counts(truth, list(runs), units, len(classes), len(names)).tolist()
         if kind == "texts"
         else None,
         "seeds": [record["seed"] for record in read],

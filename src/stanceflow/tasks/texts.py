@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from stanceflow.corpus.conversations import STANCES, TEXTS
 from stanceflow.corpus.tables import read_table
 from stanceflow.corpus.trees import ROOT
 from stanceflow.files import StrPath
-from stanceflow.tasks.task import Task, read_membership
+from stanceflow.tasks.task import HIDDEN, Task, read_membership
 
 MAX_TURNS = 32
 
@@ -27,6 +28,19 @@ class TextTask(Task):
     @classmethod
     def read(cls, texts: StrPath, membership: StrPath) -> "TextTask":
         return cls.of(read_table(texts, TEXTS), read_membership(membership))
+
+    @classmethod
+    def asking(cls, texts: pd.DataFrame, items: np.ndarray) -> "TextTask":
+        """With no label, and `items` as its test part."""
+        labels, none = np.full(len(texts), HIDDEN), items[:0]
+        return cls(texts.id.to_numpy(), STANCES, labels, none, none, items, items, "f_avg", texts)
+
+    def excerpt(self, items: np.ndarray) -> "TextTask":
+        """Only `items` and their chains, numbered anew."""
+        kept = pd.Index(np.unique([above for item in items for above in self.chain(item)]))
+        texts = self.texts.iloc[kept].reset_index(drop=True)
+        texts = texts.assign(parent=kept.get_indexer(texts.parent))  # What it lacks is ROOT.
+        return self.asking(texts, kept.get_indexer(items))
 
     def chain(self, item: int) -> list[int]:
         """The items from the post down to this one; of a longer chain, the last MAX_TURNS."""

@@ -1,0 +1,127 @@
+# New data is labelled by a model that the usual rules trained. No rule here takes the answers.
+
+
+def prediction(w):
+    return predictions[w.name]
+
+
+def predicting(*kinds):
+    return one_of(name for name, each in predictions.items() if each.kind in kinds)
+
+
+rule read_comments:
+    input:
+        lambda w: prediction(w).file,
+    output:
+        given=f"{paths.predicted}/given.parquet",
+        texts=f"{paths.predicted}/texts.parquet",
+    log:
+        f"{paths.logs}/read_comments/{{name}}.log",
+    wildcard_constraints:
+        name=predicting("texts"),
+    priority: 100
+    threads: 1
+    resources:
+        **needing(mem_mb=1000, runtime=30, per_input_mb=50),
+    params:
+        settings=lambda w: {"target": prediction(w).asked.target},
+        code=script_code("read_comments"),
+    script:
+        "../workflow/scripts/read_comments.py"
+
+
+rule choose_model:
+    input:
+        unpack(lambda w: prediction(w).inputs("corpus", "task")),
+        models=lambda w: list(prediction(w).runs(paths.model).values()),
+        predictions=lambda w: list(prediction(w).runs(paths.predictions).values()),
+    output:
+        model=f"{paths.predicted}/model.safetensors",
+        validation=f"{paths.predicted}/validation.json",
+    log:
+        f"{paths.logs}/choose_model/{{name}}.log",
+    wildcard_constraints:
+        name=predicting("texts", "users"),
+    threads: 1
+    resources:
+        **needing(mem_mb=4000, runtime=15),
+    params:
+        settings=lambda w: {
+            "kind": prediction(w).kind,
+            "rows": [row.id for row in prediction(w).rows],
+        },
+        code=script_code("choose_model"),
+    script:
+        "../workflow/scripts/choose_model.py"
+
+
+rule label_texts:
+    input:
+        unpack(lambda w: prediction(w).inputs("backbones", "files")),
+        model=rules.choose_model.output.model,
+        given=rules.read_comments.output.given,
+        texts=rules.read_comments.output.texts,
+    output:
+        table=f"{paths.predicted}.parquet",
+        scores=f"{paths.predicted}/scores.parquet",
+    log:
+        f"{paths.logs}/label_texts/{{name}}.log",
+    wildcard_constraints:
+        name=predicting("texts"),
+    threads: lambda w: prediction(w).needs.threads
+    resources:
+        **needs_of(lambda w: prediction(w).needs, plan.config),
+    params:
+        settings=lambda w: prediction(w).recipes,
+        cache=lambda w, input: paths.batch_cache.format(name=w.name),
+        code=lambda w: script_code("label_texts") + prediction(w).code,
+    script:
+        "../workflow/scripts/label_texts.py"
+
+
+rule label_users:
+    input:
+        unpack(lambda w: prediction(w).inputs("corpus", "task", "backbones", "stages", "files")),
+        model=rules.choose_model.output.model,
+    output:
+        table=f"{paths.predicted}.parquet",
+        scores=f"{paths.predicted}/scores.parquet",
+    log:
+        f"{paths.logs}/label_users/{{name}}.log",
+    wildcard_constraints:
+        name=predicting("users"),
+    threads: lambda w: prediction(w).needs.threads
+    resources:
+        **needs_of(lambda w: prediction(w).needs, plan.config),
+    params:
+        settings=lambda w: prediction(w).recipes,
+        code=lambda w: script_code("label_users") + prediction(w).code,
+    script:
+        "../workflow/scripts/label_users.py"
+
+
+rule predictions:
+    input:
+        table=f"{paths.predicted}.parquet",
+        scores=f"{paths.predicted}/scores.parquet",
+        validation=rules.choose_model.output.validation,
+    output:
+        csv=f"{paths.predicted}.csv",
+        xlsx=f"{paths.predicted}.xlsx",
+        shares=f"{paths.predicted}.summary.csv",
+        markdown=f"{paths.predicted}.summary.md",
+        latex=f"{paths.predicted}.summary.tex",
+        html=report(f"{paths.predicted}.summary.html", **shown_as("{name}", "Predictions")),
+    log:
+        f"{paths.logs}/predictions/{{name}}.log",
+    wildcard_constraints:
+        name=predicting("texts", "users"),
+    threads: 1
+    resources:
+        **needing(mem_mb=1000, runtime=60, per_input_mb=20),
+    params:
+        caption="Each stance's share of the newly labelled items",
+        settings=lambda w: {"about": prediction(w).about, "period": prediction(w).asked.period},
+        code=script_code("predictions"),
+    script:
+        "../workflow/scripts/predictions.py"

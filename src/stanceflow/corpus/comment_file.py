@@ -1,0 +1,64 @@
+"""Read a user's own sheet of comments that are to be labelled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.corpus.dates import read_dates
+from stanceflow.corpus.text_file import HEADINGS, NO_PARENT, REMOVED, parent_id, read_rows
+from stanceflow.corpus.texts import linked_texts
+from stanceflow.corpus.trees import ROOT
+from stanceflow.errors import UserError
+from stanceflow.files import StrPath
+from stanceflow.job import log
+
+_REQUIRED = {"text": HEADINGS["text"]}
+_OPTIONAL = {
+    "id": HEADINGS["id"],
+    "parent_id": HEADINGS["parent_id"],
+    "date": [
+        *("created", "created at", "created utc", "timestamp"),
+        *("datetime", "date posted", "posted", "posted at", "published at"),
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Comments:
+    given: pd.DataFrame  # Every cell as it was written, under the sheet's own header.
+    texts: pd.DataFrame  # The same rows as a corpus has them, with their `date`.
+
+
+def read_comments(path: StrPath, target: str | None) -> Comments:
+    """With no `target`, each reply's is its post. A text that is gone becomes empty."""
+    sheet, rows = read_rows(path, _REQUIRED, _OPTIONAL, whole_rows=True)
+    if rows.empty:
+        raise UserError(f"{path} has a header and no rows. Add the comments.")
+    rows = rows.reindex(columns=[*_REQUIRED, *_OPTIONAL], fill_value="")
+    parents, absent = _parents(path, rows)
+    dates = read_dates(rows.date, f"{path}, column '{sheet.headings.get('date')}'")
+    text = rows.text.mask(rows.text.str.casefold().isin(REMOVED), "")
+    linked = rows.assign(
+        id="row " + rows.index.astype("str"), parent=parents, text=text, target=target
+    )
+    texts = linked_texts(linked, str(path), post_as_target=not target)
+    # Replies to one text that is not in the file are one thread.
+    thread = [absent.get(root, root) for root in texts.thread]
+    texts = texts.assign(thread=thread, date=dates.to_numpy())
+    return Comments(pd.DataFrame(list(sheet.whole_rows.values()), columns=sheet.header), texts)
+
+
+def _parents(path: StrPath, rows: pd.DataFrame) -> tuple[np.ndarray, dict[str, str]]:
+    """Each row's parent, and a thread's name for each row whose parent is not in the file."""
+    place = {id_: n for n, id_ in enumerate(rows.id) if id_}
+    repeated, parents, absent = set(rows.id[rows.id.duplicated()]), [], {}
+    for number, written in rows.parent_id.items():
+        if (id_ := parent_id(written, place)) in place and id_ in repeated:
+            raise UserError(f"{path}, row {number}: several rows have its parent's id, '{id_}'.")
+        parents.append(place.get(id_, ROOT))
+        if id_ not in place and id_.casefold() not in NO_PARENT:
+            absent[f"row {number}"] = f"under {id_}"
+    if absent:
+        log.info("%s: %d rows reply to a text that is not there", path, len(absent))
+    return np.array(parents), absent

@@ -1,0 +1,121 @@
+"""Stacking (Wolpert, 1992): simple experts, and a combiner that learns how far to trust each.
+
+The combiner sees an expert's scores only for items that the expert was not fitted on.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from stanceflow.methods.contract import State
+
+FOLDS = 5
+_TFIDF = {"sublinear_tf": True, "max_features": 200_000, "dtype": np.float32}
+# The options of two TF-IDF views. Both keep punctuation, and the second keeps case.
+TERMS = {
+    "words": _TFIDF | {"ngram_range": (1, 2), "min_df": 2, "token_pattern": r"\w+|[^\w\s]"},
+    "letters": _TFIDF
+    | {"ngram_range": (2, 4), "min_df": 3, "analyzer": "char_wb", "lowercase": False},
+}
+_STRENGTHS = [0.003, 0.01, 0.03, 0.1, 0.3, 1.0]  # The combiner's C.
+_UNSEEN = -20.0  # The logit of a class that no training item has.
+
+Scorer = Callable[[Any], np.ndarray]  # From a matrix of features to a row of scores for each item.
+Learner = Callable[[Any, np.ndarray], Scorer]  # From features and labels.
+
+
+@dataclass(frozen=True)
+class Linear:
+    weights: np.ndarray  # Feature, class.
+    biases: np.ndarray
+
+    def __call__(self, features: Any) -> np.ndarray:
+        return np.asarray(features @ self.weights + self.biases)
+
+    def state(self, name: str) -> State:
+        return {f"{name}/weights": self.weights, f"{name}/biases": self.biases}
+
+    @classmethod
+    def of(cls, state: State, name: str) -> "Linear":
+        return cls(state[f"{name}/weights"], state[f"{name}/biases"])
+
+
+def ridge(features: Any, labels: np.ndarray, classes: int, penalty: float) -> Linear:
+    """Least squares on each class's standardised indicator, so that rare classes count as much."""
+    wanted = np.eye(classes)[labels]
+    model = Ridge(penalty).fit(features, (wanted - wanted.mean(0)) / (wanted.std(0) + 1e-9))
+    return Linear(model.coef_.T, model.intercept_)
+
+
+def logistic(features: np.ndarray, labels: np.ndarray, classes: int, strength: float) -> Linear:
+    """Fitted on standardised features, and returned for features as they are."""
+    seen, centre, scale = np.unique(labels), features.mean(0), features.std(0)
+    scale[scale < 1e-6] = np.inf
+    weights, biases = np.zeros((features.shape[1], classes)), np.full(classes, _UNSEEN)
+    biases[seen] = 0
+    if len(seen) > 1:
+        model = LogisticRegression(C=strength, max_iter=500)
+        model.fit((features - centre) / scale, labels)
+        columns = seen[-len(model.coef_) :]  # Two classes share one row, for the second.
+        weights[:, columns] = model.coef_.T / scale[:, None]
+        biases[columns] = model.intercept_ - centre @ weights[:, columns]
+    return Linear(weights, biases)
+
+
+def folds_of(units: np.ndarray, seed: int) -> np.ndarray:
+    """Each item's fold. The items of a unit stay together, and folds are of about one size."""
+    _, unit, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    fold, filled = np.zeros(len(sizes), int), np.zeros(FOLDS)
+    for each in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
+        fold[each] = filled.argmin()
+        filled[fold[each]] += sizes[each]
+    return fold[unit]
+
+
+@dataclass(frozen=True)
+class Folded:
+    """The training items, by their rows in every matrix of features."""
+
+    train: np.ndarray
+    labels: np.ndarray
+    folds: np.ndarray
+    classes: int
+
+    def scores(self, learner: Learner, features: Any) -> np.ndarray:
+        """For a training item, from the fold that left it out; for any other, the folds' mean."""
+        names = np.unique(self.folds)
+        found, held = np.zeros((features.shape[0], self.classes)), []
+        for inside in (self.folds == name for name in names):
+            learnt = ~inside if len(names) > 1 else inside
+            scores = learner(features[self.train[learnt]], self.labels[learnt])(features)
+            found += scores / len(names)
+            held.append((self.train[inside], scores[self.train[inside]]))
+        for rows, scores in held:
+            found[rows] = scores
+        return found
+
+    def loss(self, logits: np.ndarray) -> float:
+        return float(
+            -log_softmax(logits[self.train], axis=1)[np.arange(len(self.train)), self.labels].mean()
+        )
+
+    def combined(self, features: np.ndarray) -> tuple[np.ndarray, float]:
+        """Log-probabilities by the combiner, and its C: that of the lowest held-out loss."""
+        tried = {
+            c: self.scores(partial(logistic, classes=self.classes, strength=c), features)
+            for c in _STRENGTHS
+        }
+        best = min(tried, key=lambda c: self.loss(tried[c]))
+        return log_softmax(tried[best], axis=1), best
+
+    @property
+    def shares(self) -> np.ndarray:
+        """Of each class, and never zero."""
+        counts = np.bincount(self.labels, minlength=self.classes) + 0.5
+        return np.asarray(counts / counts.sum())

@@ -1,0 +1,30 @@
+"""The runs of a comparison, as the workflow planned them."""
+
+from stanceflow.schema import Schema
+
+
+class ComparedSplit(Schema):
+    answers: str
+    predictions: dict[str, list[str]]  # By row: one file for each training seed.
+
+
+class ComparedDataset(Schema):
+    name: str
+    metric: str
+    splits: list[ComparedSplit]
+
+
+class Compared(Schema):
+    name: str
+    rows: dict[str, str]  # By id: the name.
+    reference: str  # If set, only pairs with this row are tested.
+    split_seeds: list[int]
+    datasets: list[ComparedDataset]
+    unit: str  # What is resampled.
+    notes: list[str]
+
+    @property
+    def files(self) -> list[str]:
+        splits = [split for dataset in self.datasets for split in dataset.splits]
+        runs = [path for split in splits for paths in split.predictions.values() for path in paths]
+        return [*(split.answers for split in splits), *runs]

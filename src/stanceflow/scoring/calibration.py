@@ -1,0 +1,61 @@
+"""Turn a method's class scores into probabilities that match how often it is right.
+
+    p = softmax(scale * logits + biases)
+
+This is temperature scaling with a bias for each class (Alexandari et al., 2020), fitted on the
+validation part. A weak prior keeps it finite where that part is tiny or lacks a class.
+"""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+
+from stanceflow.schema import Schema
+
+_FLOOR = 1e-6  # Of a probability, whose logarithm must be finite.
+_PRIOR_WIDTH = 3.0
+_BINS = 10
+
+
+class Calibration(Schema):
+    from_probabilities: bool  # If not, the scores are taken as logits.
+    scale: float
+    biases: list[float]
+
+    @classmethod
+    def fit(
+        cls, scores: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None
+    ) -> "Calibration":
+        summing = bool((scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-3))
+        logits, truth = _logits(scores, summing), np.eye(scores.shape[1])[labels]
+        spread = max(float(logits.std()), 1e-6)
+        counted = (np.ones(len(labels)) if weights is None else weights)[:, None]
+
+        def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+            logs = log_softmax(values[0] * logits / spread + values[1:], axis=1)
+            errors = counted * (np.exp(logs) - truth)
+            slopes = np.append((errors * logits).sum() / spread, errors.sum(axis=0))
+            pull = values / _PRIOR_WIDTH**2
+            return float(values @ pull / 2 - (counted * truth * logs).sum()), slopes + pull
+
+        bounds = [(0, None), *[(None, None)] * scores.shape[1]]
+        best = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
+        return cls(from_probabilities=summing, scale=best[0] / spread, biases=best[1:].tolist())
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        """A row of NaN stays one."""
+        logits = _logits(scores, self.from_probabilities)
+        return np.asarray(softmax(self.scale * logits + self.biases, axis=1))
+
+
+def _logits(scores: np.ndarray, from_probabilities: bool) -> np.ndarray:
+    logits = np.log(np.maximum(scores, _FLOOR)) if from_probabilities else scores.astype(float)
+    return np.asarray(logits - logits.mean(axis=1, keepdims=True))
+
+
+def calibration_error(probabilities: np.ndarray, labels: np.ndarray) -> float:
+    """The mean gap, in points, between confidence and accuracy, over ten bins of confidence."""
+    confidence = probabilities.max(axis=1)
+    gaps = confidence - (probabilities.argmax(axis=1) == labels)
+    bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
+    return float(100 * np.abs(np.bincount(bins, gaps)).sum() / len(labels))

@@ -1,0 +1,49 @@
+"""Several rows' confusion counts on the items that they all predicted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from stanceflow.files import StrPath
+from stanceflow.scoring.pooled import Counts, unit_counts
+from stanceflow.scoring.predictions import read_predictions
+
+Split = tuple[pd.DataFrame, Mapping[str, Sequence[StrPath]]]  # The answers, and each row's runs.
+
+
+@dataclass(frozen=True)
+class Matched:
+    """A unit that several splits test is one unit, so more splits never pass for more data."""
+
+    classes: list[str]
+    counts: dict[str, Counts]  # By row. Its runs are each split's seeds, in order.
+    left_out: int  # Test items that some row was not asked about.
+
+    @classmethod
+    def of(cls, splits: Sequence[Split]) -> "Matched":
+        shared = [_shared(*split) for split in splits]
+        units = pd.Index(pd.concat([answers.unit for answers, _, _ in shared]).unique())
+        classes = shared[0][2]
+        counts: dict[str, list[Counts]] = {row: [] for row in splits[0][1]}
+        coded = pd.Index(classes).get_indexer
+        for answers, labels, _ in shared:
+            truth, unit = coded(answers.label), units.get_indexer(answers.unit)
+            for row, runs in labels.items():
+                predicted = [coded(run.loc[answers.id]) for run in runs]
+                counts[row].append(unit_counts(truth, predicted, unit, len(classes), len(units)))
+        left_out = sum(len(a) - len(b) for (a, _), (b, _, _) in zip(splits, shared, strict=True))
+        return cls(classes, {row: np.hstack(own) for row, own in counts.items()}, left_out)
+
+
+def _shared(
+    answers: pd.DataFrame, files: Mapping[str, Sequence[StrPath]]
+) -> tuple[pd.DataFrame, dict[str, list[pd.Series]], list[str]]:
+    labels: dict[str, list[pd.Series]] = {row: [] for row in files}
+    for row, paths in files.items():
+        for path in paths:
+            run, classes = read_predictions(path)
+            labels[row].append(run)
+            answers = answers[answers.id.isin(run.index)]
+    return answers, labels, classes

@@ -1,0 +1,149 @@
+"""Labelling new data through Snakemake."""
+
+import json
+import os
+import random
+import signal
+import time
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from support.project import Project
+from support.texts import conversations, save_sheet
+
+from stanceflow.errors import UserError
+from stanceflow.planning.plan import Plan
+from stanceflow.planning.predictions import Prediction
+
+TARGET = "results/predictions/new.csv"
+# TF-IDF that notes each batch, and waits in the second for as long as a file says so.
+WATCHED = """
+import os, time
+from stanceflow.methods.texts.tfidf import Tfidf
+
+class Watched(Tfidf):
+    def predict(self, task, state, items):
+        if not len(task.train):
+            with open("batches", "a") as file:
+                file.write("x")
+            while os.path.exists("wait") and os.path.getsize("batches") == 2:
+                time.sleep(0.1)
+        return super().predict(task, state, items)
+"""
+
+
+def test_a_sheet_is_labelled_by_the_best_model_and_a_kill_loses_no_batch(tmp_path):
+    save_sheet(conversations(40), tmp_path / "known.csv")
+    new = [
+        {"ID": row["id"], "Parent ID": row["parent_id"], "Comment": row["text"]}
+        | {"Date": f"2024-0{1 + n % 3}-{1 + n % 28:02}", "stance": row["stance"], "Note": "=1+1"}
+        for n, row in enumerate(conversations(500, seed=3))
+    ]
+    random.Random(0).shuffle(new)
+    new[5]["Comment"] = "[deleted]"
+    save_sheet(new, tmp_path / "new.csv")
+    (tmp_path / "watched.py").write_text(WATCHED)
+    (tmp_path / "wait").touch()
+    project = Project(
+        tmp_path,
+        mirror="mirror",
+        datasets={"known": {"texts": "known.csv", "target": "green tea"}},
+        method_entries={"watched": {"method": "watched.py:Watched", "task": "texts"}},
+        predict={
+            "new": {
+                "texts": "new.csv",
+                "target": "Green Tea",
+                "model": "majority,watched",
+                "period": "month",
+            }
+        },
+    )
+    running, batches = project.start(TARGET), tmp_path / "batches"
+    while running.poll() is None and not (batches.exists() and batches.stat().st_size == 2):
+        time.sleep(0.1)
+    assert running.poll() is None, running.communicate()[0]
+    os.killpg(running.pid, signal.SIGKILL)
+    running.communicate()
+    (tmp_path / "wait").unlink()
+    console = project.run(TARGET, "--nolock", "--rerun-incomplete")
+    assert "2499 texts are labelled, 1000 of them by earlier runs" in console
+    assert batches.stat().st_size == 4
+
+    exact, given = pd.read_parquet(project.results / "predictions/new.parquet"), pd.DataFrame(new)
+    pd.testing.assert_frame_equal(exact[list(given)], given)
+    assert exact.predicted_stance.isna().tolist() == [n == 5 for n in range(len(new))]
+    assert (exact.predicted_stance == given.stance).mean() > 0.99
+    np.testing.assert_allclose(exact.filter(like="p_").drop(5).sum(axis=1), 1, atol=1e-3)
+    assert project.rows("predictions/new.csv")[0]["Note"] == "'=1+1"
+    cell = openpyxl.load_workbook(project.results / "predictions/new.xlsx").active["F2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+    summary = pd.read_csv(project.results / "predictions/new.summary.csv")
+    assert summary.period.unique().tolist() == ["All", "2024-01", "2024-02", "2024-03"]
+    for row in summary.itertuples():
+        own = given.stance[given.Date.str.startswith(row.period.removeprefix("All"))]
+        assert row.low < 100 * (own == row.stance).mean() < row.high
+    validation = json.loads((project.results / "predictions/new/validation.json").read_text())
+    assert validation["row"] == "watched"
+    assert "zero-shot" not in (project.results / "predictions/new.summary.md").read_text()
+
+    # The saved model, in a new process and with no stored batch, on the same rows in another order.
+    save_sheet(new[::-1], tmp_path / "new.csv")
+    assert {job[0] for job in project.pending(TARGET, "--nolock")} == {
+        *("read_comments", "label_texts", "predictions")
+    }
+    assert "0 of them by earlier runs" in project.run(TARGET, "--nolock")
+    again = pd.read_parquet(project.results / "predictions/new.parquet")
+    pd.testing.assert_frame_equal(again[::-1].reset_index(drop=True), exact)
+    assert len(list((tmp_path / "cache/predictions/new").iterdir())) == 3
+
+
+def test_a_new_target_is_labelled_zero_shot_by_fusion(tmp_path):
+    rows = [row | {"target": f"topic {n // 35}"} for n, row in enumerate(conversations(21))]
+    save_sheet(rows, tmp_path / "known.csv")
+    (tmp_path / "new.csv").write_text("text\nlove great best\nhate awful worst\n")
+    project = Project(
+        tmp_path,
+        budget="smoke",
+        mirror="mirror",
+        datasets={"known": {"texts": "known.csv", "held_out": ["topic 0"]}},
+        predict={"new": {"texts": "new.csv", "target": "bicycles", "trained_on": "known"}},
+    )
+    project.run(TARGET)
+    stances = [row["predicted_stance"] for row in project.rows("predictions/new.csv")]
+    assert stances == ["favor", "against"]
+    summary = (project.results / "predictions/new.summary.md").read_text()
+    assert all(part in summary for part in ("Fusion", "zero-shot", "Smoke run"))
+
+
+def planned(tmp_path, **asked):
+    (file := tmp_path / "c.csv").touch()
+    llms = {"local": {"base_url": "http://127.0.0.1:1/v1", "model": "m"}}
+    return Prediction(Plan({"llms": llms, "predict": {"a": {"texts": str(file)} | asked}}), "a")
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "rows"),
+    [("BITCOIN", "mtcsd.bitcoin", ["fusion", "tfidf"]), ("bicycles", "sem16.trump", ["fusion"])],
+)
+def test_the_target_decides_what_is_trained(tmp_path, target, source, rows):
+    found = planned(tmp_path, target=target)
+    assert (found.subject.id, [row.id for row in found.rows]) == (source, rows)
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({}, "give the `target`"),
+        ({"target": "a", "texts": "absent.csv"}, "there is no file"),
+        ({"target": "a", "trained_on": "trump"}, "mtcsd/trump or sem16/trump"),
+        ({"target": "a", "model": "llm_cran"}, "needs an LLM"),
+        ({"target": "a", "model": "dqa"}, "needs an LLM"),
+        ({"target": "a", "model": "fusoin"}, "Did you mean 'fusion'"),
+    ],
+)
+def test_a_request_that_cannot_be_met_stops_before_any_job(tmp_path, asked, message):
+    with pytest.raises(UserError, match=message):
+        planned(tmp_path, **asked)

@@ -1,0 +1,24 @@
+import numpy as np
+import pandas as pd
+
+from stanceflow.errors import UserError
+from stanceflow.job import job
+from stanceflow.reporting.predicted import write_labelled
+from stanceflow.runs.loading import class_scores, start
+from stanceflow.runs.model_file import Model
+from stanceflow.runs.recipe import Recipe
+from stanceflow.tasks.users import UserTask
+
+with job() as rule:
+    task, model = UserTask.read(rule.input.corpus, rule.input.task), Model.read(rule.input.model)
+    users = np.setdiff1d(np.arange(len(task.ids)), [*task.train, *task.validation, *task.test])
+    if not len(users):
+        raise UserError("Every user of this dataset has a label, so there is no one to predict.")
+    recipe = Recipe(**rule.params.settings[model.record["variant"]][-1])
+    method = start(recipe, model.record["settings"], model.record["seed"])
+    scores = class_scores(method, task, model.state, users)
+    given, items = (
+        pd.DataFrame({"user": task.ids[users]}),
+        pd.DataFrame({"unit": users, "date": None}),
+    )
+    write_labelled(given, items, scores, model.record, rule.output)

@@ -1,0 +1,9 @@
+from stanceflow.corpus.comment_file import read_comments
+from stanceflow.job import job
+from stanceflow.reporting.predicted import distinct
+
+with job() as rule:
+    comments = read_comments(rule.input[0], **rule.params.settings)
+    given = comments.given.set_axis(distinct(list(comments.given.columns)), axis=1)
+    given.to_parquet(rule.output.given, index=False)
+    comments.texts.to_parquet(rule.output.texts, index=False)
