@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -10,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from stanceflow.job import peak_mb
 from stanceflow.planning.plan import Plan
 from stanceflow.tasks.users import UserTask
 
@@ -47,5 +47,4 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 
 
 def peak_gb() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (1e9 if sys.platform == "darwin" else 1e6)
+    return peak_mb() / 1000

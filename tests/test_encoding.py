@@ -9,6 +9,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassificati
 
 from stanceflow.encoding.cache import embed
 from stanceflow.encoding.device import BATCH_TOKENS
+from stanceflow.encoding.distances import drop_far_positions
 from stanceflow.encoding.encoder import Encoder
 from stanceflow.encoding.linear import use_onednn
 from stanceflow.encoding.packing import drop_padding, drops_padding
@@ -100,3 +101,15 @@ def test_onednn_changes_neither_outputs_nor_gradients(monkeypatch):
             [output, *torch.autograd.grad(output.sin().sum(), [inputs, *layer.parameters()])]
         )
     torch.testing.assert_close(*results, atol=1e-3, rtol=1e-4)
+
+
+def test_deberta_gives_the_same_states_without_its_far_positions():
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "vocab_size": 50}
+    relative = {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]}
+    config = AutoConfig.for_model("deberta-v2", **sizes, **relative, initializer_range=0.5)
+    plain = AutoModel.from_config(config).eval()
+    drop_far_positions(quick := copy.deepcopy(plain))
+    for length in (3, 40, 12):
+        tokens = torch.randint(50, (2, length), generator=torch.Generator().manual_seed(0))
+        torch.testing.assert_close(quick(tokens)[0], plain(tokens)[0])
+        assert quick.encoder.layer[0].attention.self.pos_ebd_size == min(length, 16)

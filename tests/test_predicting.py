@@ -10,12 +10,14 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from support.dumps import comment, post, save_dump
 from support.project import Project
 from support.texts import conversations, save_sheet
 
 from stanceflow.errors import UserError
 from stanceflow.planning.plan import Plan
 from stanceflow.planning.predictions import Prediction
+from stanceflow.reddit.vault import Vault
 
 TARGET = "results/predictions/new.csv"
 # TF-IDF that notes each batch, and waits in the second for as long as a file says so.
@@ -116,6 +118,37 @@ def test_a_new_target_is_labelled_zero_shot_by_fusion(tmp_path):
     assert stances == ["favor", "against"]
     summary = (project.results / "predictions/new.summary.md").read_text()
     assert all(part in summary for part in ("Fusion", "zero-shot", "Smoke run"))
+
+
+def test_users_with_no_flair_are_predicted_under_pseudonyms_and_can_be_forgotten(tmp_path):
+    drinks = ["tea", "coffee"]
+    flaired = [
+        comment(f"k{n}", f"known_{n}", f"I drink {drinks[n % 2]} at {n}.", flair=drinks[n % 2])
+        for n in range(40)
+    ]
+    plain = [comment(f"q{n}", f"quiet_{n}", f"Only {drinks[n % 2]}!", flair=None) for n in range(6)]
+    other = comment("o1", "other_1", "Cocoa.", flair="Undecided")
+    save_dump([post("p0"), *flaired, *plain, other], tmp_path / "dump.zst")
+    (tmp_path / "flairs.csv").write_text("label,keyword\nTea,tea\nCoffee,coffee\n")
+    dataset = {"dumps": "dump.zst", "subreddits": "Drinks", "flairs": "flairs.csv"}
+    project = Project(
+        tmp_path,
+        mirror="mirror",
+        datasets={"drinks": dataset},
+        predict={"new": {"users": "drinks", "model": "tfidf"}},
+    )
+    project.run(TARGET)
+    vault = Vault(tmp_path / "private")
+    expected = {vault.pseudonym("user", f"quiet_{n}"): drinks[n % 2].title() for n in range(6)}
+    rows = project.rows("predictions/new.csv")
+    assert {row["user"]: row["predicted_stance"] for row in rows} == expected
+
+    (tmp_path / "private/forget.txt").write_text("quiet_0")
+    project.run("forget")
+    gone = next(iter(expected))
+    assert not (project.results / "predictions").exists()
+    for path in project.results.rglob("*.parquet"):
+        assert gone not in pd.read_parquet(path).to_json(), path
 
 
 def planned(tmp_path, **asked):

@@ -49,9 +49,12 @@ def job() -> Iterator[Any]:
         log.error("%s: %s\nThe traceback is in %s", type(error).__name__, error, snakemake.log[0])
         sys.exit(1)
     finally:
-        used = resource.getrusage(resource.RUSAGE_SELF)
-        peak = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        log.debug("Used %.0f CPU seconds and %.0f MB", used.ru_utime + used.ru_stime, peak)
+        log.debug("Used %.0f CPU seconds and %.0f MB", time.process_time(), peak_mb())
+
+
+def peak_mb() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 class Progress:

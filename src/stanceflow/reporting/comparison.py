@@ -92,7 +92,7 @@ class Comparison:
         self.datasets = [(column.name, column.datasets[0]) for column in self.columns]
         metrics = {column.metric for column in self.columns}
         if len(self.columns) > 1 and len(metrics) == 1:
-            self.columns.append(_Column(AVERAGE, *metrics, [each for _, each in self.datasets]))
+            self.columns.append(_Column(AVERAGE, min(metrics), [d for _, d in self.datasets]))
         self.scores, self.tests = list(self._scores()), self._tests()
         self.classes, self.confusions = list(self._classes()), list(self._confusions())
 
@@ -100,7 +100,8 @@ class Comparison:
         seeds = self.planned.split_seeds
         for column, row in itertools.product(self.columns, self.planned.rows):
             counts, place = column.counts(row), (column.name, row, column.metric)
-            yield Score(*place, None, sum(map(len, counts)), **average(counts, column.metric))
+            mean, units = average(counts, column.metric), sum(map(len, counts))
+            yield Score(*place, None, units, mean["value"], mean.get("low"), mean.get("high"))
             by_split = zip(*(np.split(each, len(seeds), axis=1) for each in counts), strict=True)
             for seed, own in zip(seeds, by_split, strict=True) if len(seeds) > 1 else []:
                 units = sum(int(each.any(axis=(1, 2, 3)).sum()) for each in own)

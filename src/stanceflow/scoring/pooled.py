@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,8 @@ def unit_counts(
     """`unit` has the number of each item's unit, from 0 to `units`."""
     counts = np.zeros((units, len(runs), classes, classes + 1), np.int64)
     for number, predicted in enumerate(runs):
-        np.add.at(counts, (unit, number, truth, predicted), 1)  # NO_PREDICTION is the last column.
+        cells: Any = unit, number, truth, predicted  # NO_PREDICTION is the last column.
+        np.add.at(counts, cells, 1)
     return counts
 
 

@@ -3,20 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from stanceflow.corpus.conversations import STANCE_SYNONYMS, STANCES
 from stanceflow.job import log
-from stanceflow.llm.answers import Extractor, field
+from stanceflow.llm.answers import field
 from stanceflow.methods.asking import Asking, Dialogue
 from stanceflow.methods.contract import Stage
 from stanceflow.methods.texts.transcripts import (
+    STANCE_IN,
     TranscriptSettings,
     affordable,
     dialogue_about,
     transcript,
 )
 from stanceflow.tasks.texts import TextTask
-
-_STANCES = Extractor(STANCES, STANCE_SYNONYMS)
 
 
 class Rationales(Asking, Stage[TextTask]):
@@ -36,5 +34,5 @@ class Rationales(Asking, Stage[TextTask]):
 def _condense(dialogue: Dialogue) -> tuple[str, str] | None:
     assumed = f"REASON: {'word ' * 20}{dialogue.values['thread']['ids'][-1]}\nFINAL ANSWER: favor"
     reply = dialogue.ask("rationale", assumed)
-    reason, verdict = field(reply, "reason"), _STANCES.label(reply, dialogue.shown)
+    reason, verdict = field(reply, "reason"), STANCE_IN.label(reply, dialogue.shown)
     return (reason, verdict) if reason and verdict else None

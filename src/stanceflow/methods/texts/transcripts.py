@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 from pydantic import PositiveInt
 
-from stanceflow.corpus.conversations import STANCE_SYNONYMS
+from stanceflow.corpus.conversations import STANCE_SYNONYMS, STANCES
+from stanceflow.llm.answers import Extractor
 from stanceflow.methods.asking import Asking, Dialogue, PromptingSettings
 from stanceflow.methods.contract import State
 from stanceflow.methods.prompting import Prompting
 from stanceflow.tasks.texts import TextTask
+
+STANCE_IN = Extractor(STANCES, STANCE_SYNONYMS)  # For a stage; a row has its own.
 
 
 class TranscriptSettings(PromptingSettings):

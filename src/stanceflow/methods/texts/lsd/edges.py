@@ -11,17 +11,17 @@ import pandas as pd
 from pydantic import NonNegativeInt
 from sklearn.preprocessing import normalize
 
-from stanceflow.corpus.conversations import STANCE_SYNONYMS, STANCES
 from stanceflow.job import log
-from stanceflow.llm.answers import Extractor, field
+from stanceflow.llm.answers import field
 from stanceflow.methods.asking import Asking, Dialogue, PromptingSettings
 from stanceflow.methods.contract import Stage
 from stanceflow.methods.texts.lsd.corrections import CERTAINTY_OF, corrected_edges
 from stanceflow.methods.texts.lsd.names import tidy
+from stanceflow.methods.texts.transcripts import STANCE_IN
 from stanceflow.phrases import Phrases
 from stanceflow.tasks.texts import TextTask
 
-_STANCES, _CERTAINTIES = Extractor(STANCES, STANCE_SYNONYMS), Phrases(CERTAINTY_OF.items())
+_CERTAINTIES = Phrases(CERTAINTY_OF.items())
 _ASSUMED = f"REASON: {'word ' * 20}\nCERTAINTY: probable\nFINAL ANSWER: favor"
 _ROWS_AT_ONCE = 256
 
@@ -81,7 +81,7 @@ class Edges(Asking, Stage[TextTask]):
 def _relate(dialogue: Dialogue) -> dict[str, str] | None:
     """An edge is definite only if the reply says so."""
     reply = dialogue.ask("edge", _ASSUMED)
-    if not (stance := _STANCES.label(reply, dialogue.shown)):
+    if not (stance := STANCE_IN.label(reply, dialogue.shown)):
         return None
     definite = _CERTAINTIES.labels_in(field(reply, "certainty")) == {"definite"}
     certainty = "definite" if definite else "probable"
