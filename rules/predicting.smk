@@ -24,7 +24,7 @@ rule read_comments:
     resources:
         **needing(mem_mb=1000, runtime=30, per_input_mb=50),
     params:
-        settings=lambda w: {"target": prediction(w).asked.target},
+        settings=lambda w: prediction(w).asked.model_dump(include={"target", "columns"}),
         code=script_code("read_comments"),
     script:
         "../workflow/scripts/read_comments.py"
@@ -95,6 +95,7 @@ rule label_users:
         **needs_of(lambda w: prediction(w).needs, plan.config),
     params:
         settings=lambda w: prediction(w).recipes,
+        access=lambda w, input: prediction(w).rows[0].access(prediction(w).subject.corpus),
         code=lambda w: script_code("label_users") + prediction(w).code,
     script:
         "../workflow/scripts/label_users.py"

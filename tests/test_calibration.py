@@ -48,3 +48,9 @@ def test_intervals_cover_shares_that_counting_labels_misses(monkeypatch):
         assert len(found["few"]) == 1
     assert np.mean(covered) > 0.85
     assert np.mean(counted) < 0.6
+
+
+def test_scores_that_say_nothing_give_intervals_that_say_so():
+    blank = Scored(np.full((300, 3), 1 / 3), np.arange(300))
+    _, low, high = shares({"all": blank}, blank, np.arange(300) % 3)["all"]
+    assert (high - low).min() > 0.6

@@ -8,9 +8,9 @@ from stanceflow.errors import UserError
 from stanceflow.reporting.predicted import distinct
 
 
-def read(tmp_path, text, target="tea"):
-    (tmp_path / "c.csv").write_text(text, encoding="utf-8")
-    return read_comments(tmp_path / "c.csv", target)
+def read(tmp_path, sheet, target="tea", **columns):
+    (tmp_path / "c.csv").write_text(sheet, encoding="utf-8")
+    return read_comments(tmp_path / "c.csv", target, columns)
 
 
 def test_every_cell_and_row_is_kept_as_written(tmp_path):
@@ -29,7 +29,24 @@ def test_replies_are_linked_and_those_to_an_absent_text_share_a_thread(tmp_path)
     texts = read(tmp_path, sheet).texts
     assert texts.parent.tolist() == [1, -1, -1, -1, -1]
     assert texts.thread.factorize()[0].tolist() == [0, 0, 0, 1, 2]
-    assert read(tmp_path, sheet, None).texts.target.tolist() == list("AABDE")
+    towards_posts = read(tmp_path, sheet + "f,d,F\n", None).texts
+    assert towards_posts[towards_posts.asked][["text", "target"]].to_numpy().tolist() == [
+        ["F", "D"]
+    ]
+
+
+def test_a_comment_is_never_taken_for_the_header(tmp_path):
+    texts = ["Like, comment, subscribe", "Comment", "tea"]
+    sheet = "author;text\n" + "".join(f"a;{text}\n" for text in texts)
+    found = read(tmp_path, sheet).texts
+    assert found.text[found.asked].tolist() == texts
+
+
+def test_columns_can_be_named_and_ruled_out(tmp_path):
+    sheet = "text,selftext,created,created_utc,in_reply_to_user_id\nno,yes,1,1714046400,7\n"
+    texts = read(tmp_path, sheet, text="SelfText", date="created_utc").texts
+    assert texts[["text", "date"]].to_numpy().tolist() == [["yes", "2024-04-25"]]
+    assert read(tmp_path, sheet, date=None).texts.date.isna().all()
 
 
 @pytest.mark.parametrize(
@@ -54,6 +71,10 @@ def test_a_column_settles_the_order_of_day_and_month(tmp_path, dates):
         ("text,date\na,03/04/2024\n", "row 2: .* two ways"),
         ("text,date\na,13/04/2024\nb,04/13/2024\nc,03/04/2024\n", "row 4: .* two ways"),
         ("text,date\na,soon\n", "not a date"),
+        ("text,date\na,24-01-05\n", "first or last"),
+        ("text,created,createdAt\na,,\n", "'created' and 'createdAt'"),
+        ("id,type,words\n1,comment,a\n2,post,b\n", "columns: text"),
+        ("text\n[deleted]\n", "nothing to label"),
         ("id,text\n", "no rows"),
         ("id,parent,text\n1,,a\n1,,b\n2,1,c\n", "row 4: several rows"),
         ("id,parent,text\n1,2,a\n2,1,b\n", "cycle"),

@@ -22,24 +22,23 @@ def simulated(rng, truth, skill=0.0):
     return np.where(right, truth, rng.integers(3, size=len(truth)))
 
 
-def rejections(monkeypatch, units, skill=0.0, rows=2, trials=500):
-    monkeypatch.setattr(pooled, "SWAPS", 300)
+def rejections(units, skill=0.0, rows=2, trials=500):
     rng, found = np.random.default_rng(0), []
     for _ in range(trials):
         truth = rng.integers(3, size=THREADS * SIZE)
         runs = [simulated(rng, truth, skill * (row == 0)) for row in range(rows)]
         counts = [[pooled.unit_counts(truth, [run], units, 3, units.max() + 1)] for run in runs]
-        p_values = [pooled.paired_test(counts[0], other)[1] for other in counts[1:]]
+        p_values = [pooled.paired_test(counts[0], other, swaps=300)[1] for other in counts[1:]]
         found.append(min(pooled.holm(p_values)) < 0.05)
     return np.mean(found)
 
 
-def test_false_positives_come_at_the_stated_level_only_if_threads_are_swapped(monkeypatch):
+def test_false_positives_come_at_the_stated_level_only_if_threads_are_swapped():
     items = np.arange(THREADS * SIZE)
-    assert rejections(monkeypatch, items // SIZE) == pytest.approx(0.05, abs=0.025)
-    assert 0.015 < rejections(monkeypatch, items // SIZE, rows=5, trials=300) < 0.08
-    assert rejections(monkeypatch, items, trials=100) > 0.15
-    assert rejections(monkeypatch, items // SIZE, skill=4, trials=100) > 0.8
+    assert rejections(items // SIZE) == pytest.approx(0.05, abs=0.025)
+    assert 0.015 < rejections(items // SIZE, rows=5, trials=300) < 0.08
+    assert rejections(items, trials=100) > 0.15
+    assert rejections(items // SIZE, skill=4, trials=100) > 0.8
 
 
 def stored(path, ids, labels):

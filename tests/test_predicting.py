@@ -29,8 +29,8 @@ class Watched(Tfidf):
     def predict(self, task, state, items):
         if not len(task.train):
             with open("batches", "a") as file:
-                file.write("x")
-            while os.path.exists("wait") and os.path.getsize("batches") == 2:
+                print(len(items), file=file)
+            while os.path.exists("wait") and len(open("batches").readlines()) == 2:
                 time.sleep(0.1)
         return super().predict(task, state, items)
 """
@@ -63,15 +63,18 @@ def test_a_sheet_is_labelled_by_the_best_model_and_a_kill_loses_no_batch(tmp_pat
         },
     )
     running, batches = project.start(TARGET), tmp_path / "batches"
-    while running.poll() is None and not (batches.exists() and batches.stat().st_size == 2):
+    while running.poll() is None and not (
+        batches.exists() and batches.read_text().count("\n") == 2
+    ):
         time.sleep(0.1)
     assert running.poll() is None, running.communicate()[0]
     os.killpg(running.pid, signal.SIGKILL)
     running.communicate()
     (tmp_path / "wait").unlink()
     console = project.run(TARGET, "--nolock", "--rerun-incomplete")
-    assert "2499 texts are labelled, 1000 of them by earlier runs" in console
-    assert batches.stat().st_size == 4
+    sizes = batches.read_text().split()
+    assert f"2499 texts are labelled, {sizes[0]} of them by earlier runs" in console
+    assert sum(map(int, sizes)) == 2499 + int(sizes[1])
 
     exact, given = pd.read_parquet(project.results / "predictions/new.parquet"), pd.DataFrame(new)
     pd.testing.assert_frame_equal(exact[list(given)], given)
@@ -96,10 +99,11 @@ def test_a_sheet_is_labelled_by_the_best_model_and_a_kill_loses_no_batch(tmp_pat
     assert {job[0] for job in project.pending(TARGET, "--nolock")} == {
         *("read_comments", "label_texts", "predictions")
     }
-    assert "0 of them by earlier runs" in project.run(TARGET, "--nolock")
+    assert " 0 of them by earlier runs" in project.run(TARGET, "--nolock")
     again = pd.read_parquet(project.results / "predictions/new.parquet")
     pd.testing.assert_frame_equal(again[::-1].reset_index(drop=True), exact)
-    assert len(list((tmp_path / "cache/predictions/new").iterdir())) == 3
+    later = len(batches.read_text().split()) - len(sizes)
+    assert len(list((tmp_path / "cache/predictions/new").iterdir())) == later
 
 
 def test_a_new_target_is_labelled_zero_shot_by_fusion(tmp_path):

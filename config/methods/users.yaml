@@ -175,6 +175,7 @@ fusion:
   method: stanceflow.methods.users.fusion.method:Fusion
   needs: [text_vectors]
   settings: {backbone: google-bert/bert-base-uncased}
+  mem_mb: 4000
 
 # An entry with `prompts` gives one row for each endpoint under `llms`.
 llm_prompt:

@@ -4,10 +4,12 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
+from functools import partial
+from itertools import dropwhile, islice
 from pathlib import Path
+from typing import Any
 
 import openpyxl
 from openpyxl.cell import Cell
@@ -16,11 +18,13 @@ from stanceflow.errors import UserError
 from stanceflow.files import StrPath
 
 MAX_BYTES = 256 * 1024**2
+NOT_IN_XLSX = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # Rows; those above the header are a title.
 
 Headings = Mapping[str, Sequence[str]]  # A column's name: the other headings that it may have.
 Reading = Iterator[list[str] | None]  # None for a row whose quotes do not pair up.
+_Wanted = Mapping[str, list[list[str]]]  # By column: the letters of its name, and of its others.
 
 
 @dataclass(frozen=True)
@@ -38,68 +42,96 @@ def read_sheet(
     """CSV with any common separator, or xlsx. Every cell is text."""
     if Path(path).stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is over the limit of 256 MiB for a sheet. Is it the right file?")
-    wanted = required, optional or {}, whole_rows
-    sheets = filter(None, (_sheet(path, reading, *wanted) for reading in _readings(Path(path))))
-    if (sheet := next(sheets, None)) is None:
+    wanted = {
+        name: [[_letters(name)], list(map(_letters, also))]
+        for name, also in {**required, **(optional or {})}.items()
+    }
+    is_workbook = zipfile.is_zipfile(path)
+    readings = _tabs(Path(path)) if is_workbook else _separated(Path(path))
+    found = [(at, read) for read in readings if (at := _header_row(read(), required, wanted))]
+    if not found:
         raise UserError(f"{path} needs a header row with the columns: {', '.join(required)}.")
-    if zipfile.is_zipfile(path) and any(other.rows for other in sheets):
+    if not is_workbook:  # With the wrong separator, a later row could pass for a header.
+        found = [min(found, key=lambda each: each[0])]
+    sheet, *others = (_sheet(path, read(), at, wanted, whole_rows) for at, read in found)
+    if any(other.rows for other in others):
         raise UserError(f"{path} has this table on more than one tab. Put all its rows on one.")
     return sheet
 
 
-def _sheet(
-    path: StrPath, reading: Reading, required: Headings, optional: Headings, whole: bool
-) -> Sheet | None:
+def _header_row(reading: Reading, required: Headings, wanted: _Wanted) -> int | None:
+    """One word is no proof of a header, so with one required column a title must be narrower."""
+    widest = 0
     for number, cells in zip(range(1, _HEADER_WITHIN + 1), reading, strict=False):
-        header = list(map(_heading, cells or []))
-        places = {
-            name: [n for n, cell in enumerate(header) if cell == name.replace("_", " ")]
-            or [n for n, cell in enumerate(header) if cell in also]
-            for name, also in {**required, **optional}.items()
-        }
+        width, places = sum(bool(cell.strip()) for cell in cells or []), _places(cells, wanted)
         if all(places[name] for name in required):
-            for name in (name for name, found in places.items() if len(found) > 1):
-                raise UserError(f"{path}, row {number}: two columns are '{name}'. Keep one.")
-            columns = {name: found[0] for name, found in places.items() if found}
-            rows, whole_rows = {}, {}
-            for at, written in _rows(path, reading, number, header):
-                row = {name: written[n].strip() for name, n in columns.items()}
-                is_header = all(_heading(row[name]) == header[n] for name, n in columns.items())
-                if any(map(str.strip, written if whole else row.values())) and not is_header:
-                    rows[at] = row
-                    if whole:
-                        whole_rows[at] = written
-            return Sheet(
-                {name: header[n] for name, n in columns.items()},
-                [cell for n, cell in enumerate(header) if cell and n not in columns.values()],
-                rows,
-                cells or [],
-                whole_rows,
-            )
+            return number if len(required) > 1 or widest < max(2, width) else None
+        widest = max(widest, width)
     return None
+
+
+def _places(cells: list[str] | None, wanted: _Wanted) -> dict[str, list[int]]:
+    """A column's own name comes before its other headings."""
+    header = list(map(_letters, cells or []))
+    return {
+        name: [n for n, cell in enumerate(header) if cell in own]
+        or [n for n, cell in enumerate(header) if cell in also]
+        for name, (own, also) in wanted.items()
+    }
+
+
+def _sheet(path: StrPath, reading: Reading, number: int, wanted: _Wanted, whole: bool) -> Sheet:
+    cells = next(islice(reading, number - 1, None)) or []
+    header, places = list(map(_heading, cells)), _places(cells, wanted)
+    for name, found in (each for each in places.items() if len(each[1]) > 1):
+        both = " and ".join(f"'{cells[n]}'" for n in found[:2])
+        raise UserError(f"{path}, row {number}: two columns are '{name}': {both}. Keep one.")
+    columns = {name: found[0] for name, found in places.items() if found}
+    read = range(len(header)) if whole else columns.values()
+    rows, whole_rows = {}, {}
+    for at, written in _rows(path, reading, number, header):
+        is_header = all(_heading(written[n]) == header[n] for n in read)
+        if any(written[n].strip() for n in read) and not is_header:
+            rows[at] = {name: written[n].strip() for name, n in columns.items()}
+            if whole:
+                whole_rows[at] = written
+    ignored = [cell for n, cell in enumerate(header) if cell and n not in columns.values()]
+    return Sheet({name: header[n] for name, n in columns.items()}, ignored, rows, cells, whole_rows)
 
 
 def _heading(cell: str) -> str:
     return " ".join(cell.casefold().replace("_", " ").split())
 
 
-def _readings(path: Path) -> Iterator[Reading]:
-    """Each way to read the file: a workbook's sheets, or the text under each separator."""
-    if zipfile.is_zipfile(path):
-        try:
-            shown, typed = (
-                openpyxl.load_workbook(io.BytesIO(path.read_bytes()), data_only=computed)
-                for computed in (True, False)
-            )
-        except (KeyError, OSError):
-            raise UserError(f"{path} is not an xlsx workbook. Save it as xlsx or CSV.") from None
-        for one, other in zip(shown.worksheets, typed.worksheets, strict=True):
-            yield (list(map(_text, *rows)) for rows in zip(one.rows, other.rows, strict=True))
-        return
+def _letters(cell: str) -> str:
+    return _heading(cell).replace(" ", "")
+
+
+def _tabs(path: Path) -> list[Callable[[], Reading]]:
+    data = path.read_bytes()
+    try:
+        books = [
+            openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed).worksheets
+            for computed in (True, False)
+        ]
+    except (KeyError, OSError):
+        raise UserError(f"{path} is not an xlsx workbook. Save it as xlsx or CSV.") from None
+    return [_cells(*tabs).__iter__ for tabs in zip(*books, strict=True)]
+
+
+def _cells(shown: Any, typed: Any) -> list[list[str]]:
+    """Rows of one width, as a column need not have a heading."""
+    for tab in (shown, typed):
+        tab.reset_dimensions()  # Some programs store a wrong size.
+    rows = [list(map(_text, *pair)) for pair in zip(shown.rows, typed.rows, strict=True)]
+    width = max((n for row in rows for n, cell in enumerate(row, start=1) if cell), default=0)
+    return [(row + [""] * width)[:width] for row in rows]
+
+
+def _separated(path: Path) -> list[Callable[[], Reading]]:
     text = read_text(path)
     csv.field_size_limit(MAX_BYTES)
-    for separator in _SEPARATORS:
-        yield _records(text, separator)
+    return [partial(_records, text, separator) for separator in _SEPARATORS]
 
 
 def _records(text: str, separator: str) -> Reading:

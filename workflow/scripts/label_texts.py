@@ -13,8 +13,7 @@ from stanceflow.tasks.texts import TextTask
 with job() as rule:
     texts, model = pd.read_parquet(rule.input.texts), Model.read(rule.input.model)
     recipes = [Recipe(**each) for each in rule.params.settings[model.record["variant"]]]
-    # A post that is its own target has no stance.
-    task = TextTask.asking(texts, np.flatnonzero((texts.text != "") & (texts.text != texts.target)))
+    task = TextTask.asking(texts, np.flatnonzero(texts.asked))
     digest = digest_of(model, recipes, rule.params.code)
     scores = label_texts(task, model, recipes, Path(rule.params.cache), digest)
     items = texts[["date"]].assign(unit=texts.thread)

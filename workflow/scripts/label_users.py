@@ -14,7 +14,7 @@ with job() as rule:
     users = np.setdiff1d(np.arange(len(task.ids)), [*task.train, *task.validation, *task.test])
     if not len(users):
         raise UserError("Every user of this dataset has a label, so there is no one to predict.")
-    recipe = Recipe(**rule.params.settings[model.record["variant"]][-1])
+    recipe = Recipe(**rule.params.settings[model.record["variant"]][-1] | rule.params.access)
     method = start(recipe, model.record["settings"], model.record["seed"])
     scores = class_scores(method, task, model.state, users)
     given, items = (

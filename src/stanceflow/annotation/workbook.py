@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from stanceflow.files import StrPath
+from stanceflow.sheets import NOT_IN_XLSX
 
 FORMAT_VERSION = 1
 _WIDTHS = {"id": 12, "format": 8, "target": 24, "context": 70, "text": 70}
@@ -25,7 +25,7 @@ def write_form(
     sheet.freeze_panes = "A3"
     for number, values in enumerate([[instruction], list(shown), *shown.to_numpy()], start=1):
         for column, value in enumerate(values, start=1):
-            cell = sheet.cell(number, column, ILLEGAL_CHARACTERS_RE.sub(" ", value) or None)
+            cell = sheet.cell(number, column, NOT_IN_XLSX.sub(" ", value) or None)
             cell.data_type, cell.number_format = "s", "@"
             if number > 2:
                 cell.alignment = wrapped

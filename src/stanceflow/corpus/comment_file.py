@@ -1,5 +1,6 @@
 """Read a user's own sheet of comments that are to be labelled."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,39 +14,48 @@ from stanceflow.errors import UserError
 from stanceflow.files import StrPath
 from stanceflow.job import log
 
-_REQUIRED = {"text": HEADINGS["text"]}
-_OPTIONAL = {
-    "id": HEADINGS["id"],
-    "parent_id": HEADINGS["parent_id"],
-    "date": [
-        *("created", "created at", "created utc", "timestamp"),
-        *("datetime", "date posted", "posted", "posted at", "published at"),
-    ],
-}
+_DATES = [
+    *("created", "created at", "created utc", "timestamp"),
+    *("datetime", "date posted", "posted at", "published at"),
+]
+_OTHER_COLUMNS = (
+    "Under `predict`, `columns` can name a heading or rule one out, as in "
+    "`columns: {text: selftext, date: null}`."
+)
 
 
 @dataclass(frozen=True)
 class Comments:
     given: pd.DataFrame  # Every cell as it was written, under the sheet's own header.
-    texts: pd.DataFrame  # The same rows as a corpus has them, with their `date`.
+    texts: pd.DataFrame  # The same rows as a corpus has them, with `date` and `asked`.
 
 
-def read_comments(path: StrPath, target: str | None) -> Comments:
-    """With no `target`, each reply's is its post. A text that is gone becomes empty."""
-    sheet, rows = read_rows(path, _REQUIRED, _OPTIONAL, whole_rows=True)
+def read_comments(
+    path: StrPath, target: str | None, columns: Mapping[str, str | None] | None = None
+) -> Comments:
+    """With no `target`, each reply's is its post. `columns` names headings, or rules them out."""
+    optional = {"id": HEADINGS["id"], "parent_id": HEADINGS["parent_id"], "date": _DATES}
+    try:
+        sheet, rows = read_rows(path, {"text": HEADINGS["text"]}, optional, True, columns)
+        rows = rows.reindex(columns=["text", *optional], fill_value="").astype("str")
+        dates = read_dates(rows.date, str(path))
+    except UserError as error:
+        raise UserError(f"{error}\n{_OTHER_COLUMNS}") from None
     if rows.empty:
         raise UserError(f"{path} has a header and no rows. Add the comments.")
-    rows = rows.reindex(columns=[*_REQUIRED, *_OPTIONAL], fill_value="")
     parents, absent = _parents(path, rows)
-    dates = read_dates(rows.date, f"{path}, column '{sheet.headings.get('date')}'")
     text = rows.text.mask(rows.text.str.casefold().isin(REMOVED), "")
-    linked = rows.assign(
-        id="row " + rows.index.astype("str"), parent=parents, text=text, target=target
-    )
-    texts = linked_texts(linked, str(path), post_as_target=not target)
+    linked = rows.assign(id="row " + rows.index.astype("str"), parent=parents, text=text)
+    texts = linked_texts(linked.assign(target=target), str(path), post_as_target=not target)
+    asked = (texts.text != "") & (texts.target != "")
+    if not target:
+        asked &= (texts.depth > 1) & ~texts.thread.isin(list(absent))
+    if not asked.any():
+        what = "text" if target else "reply whose post is there too"
+        raise UserError(f"{path} has no {what}, so there is nothing to label.")
     # Replies to one text that is not in the file are one thread.
     thread = [absent.get(root, root) for root in texts.thread]
-    texts = texts.assign(thread=thread, date=dates.to_numpy())
+    texts = texts.assign(thread=thread, date=dates.to_numpy(), asked=asked)
     return Comments(pd.DataFrame(list(sheet.whole_rows.values()), columns=sheet.header), texts)
 
 

@@ -31,6 +31,8 @@ def read_dates(cells: pd.Series, where: str) -> pd.Series:
 def read_date(value: str | float, day_first: bool | None = None) -> str:
     """YYYY-MM-DD from a Unix time or a written date; ValueError if it is unclear."""
     text = str(value).strip()
+    if re.match(r"\d\d-\d\d-\d\d\b", text):
+        raise ValueError(f"the year of '{text}' could be first or last. Write it as YYYY-MM-DD.")
     try:
         if text.replace(".", "", 1).isdigit() and (number := float(text)) >= _EARLIEST_TIMESTAMP:
             seconds = number / 1000 if number >= _MILLISECONDS else number

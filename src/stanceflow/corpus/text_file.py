@@ -1,7 +1,7 @@
 """Read a user's own sheet of labelled texts."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from unicodedata import normalize
 
@@ -18,9 +18,18 @@ from stanceflow.phrases import commonest_spellings, spelling
 from stanceflow.sheets import Headings, Sheet, read_sheet
 
 HEADINGS = {
-    "text": ["tweet", "comment", "body", "sentence", "content", "message", "comment text"],
+    "text": [
+        "tweet",
+        "comment",
+        "body",
+        "sentence",
+        "content",
+        "message",
+        "comment text",
+        "full text",
+    ],
     "id": ["comment id", "tweet id", "text id"],
-    "parent_id": ["parent", "parentid", "reply to", "in reply to", "in reply to status id"],
+    "parent_id": ["parent", "reply to", "in reply to", "in reply to status id"],
 }
 _REQUIRED = {"text": HEADINGS["text"], "stance": ["label"]}
 _OPTIONAL = {
@@ -37,22 +46,37 @@ _PARTS = {
     **dict.fromkeys(["test", "testing"], "test"),
 }
 NO_PARENT = {"", "na", "n/a", "nan", "null", "none", "-", "0", "-1"}  # Unless it is a row's id.
+_LIKE_PARENT = r"(parent|reply ?to)(?!.*(user|author)).*id$"
 REMOVED = ["", "[deleted]", "[removed]"]
 
 
 def read_rows(
-    path: StrPath, required: Headings, optional: Headings, whole_rows: bool = False
+    path: StrPath,
+    required: Headings,
+    optional: Headings,
+    whole_rows: bool = False,
+    named: Mapping[str, str | None] | None = None,
 ) -> tuple[Sheet, pd.DataFrame]:
-    """A sheet of texts, and its known columns by row number."""
-    sheet = read_sheet(path, required, optional, whole_rows)
-    for heading in sheet.ignored:
-        if "parent_id" not in sheet.headings and re.search(r"(parent|reply to).*id$", heading):
+    """A sheet of texts, and its known columns by row number.
+
+    `named` gives a column's heading outright, or with None says that there is no such column.
+    """
+    named = named or {}
+    column_of = {heading: name for name, heading in named.items() if heading}
+    required, optional = (
+        {n: h for n, h in own.items() if n not in named} for own in (required, optional)
+    )
+    sheet = read_sheet(path, required | dict.fromkeys(column_of, ()), optional, whole_rows)
+    for heading in [] if "parent_id" in {*sheet.headings, *named} else sheet.ignored:
+        if re.search(_LIKE_PARENT, heading):
             raise UserError(f"{path}: if '{heading}' links replies, rename it `parent_id`.")
     if sheet.ignored:
         log.info("%s: these columns are not read: %s", path, ", ".join(sheet.ignored))
     rows = pd.DataFrame(list(sheet.rows.values()), list(sheet.rows), list(sheet.headings))
+    rows = rows.rename(columns=column_of)
     if len(rows) and (rows.text == "").all():
-        raise UserError(f"{path}: the column '{sheet.headings['text']}' is empty. Add the texts.")
+        heading = named.get("text") or sheet.headings["text"]
+        raise UserError(f"{path}: the column '{heading}' is empty. Add the texts.")
     if "id" not in rows and "parent_id" in rows:
         raise UserError(f"{path} has `parent_id`, so it needs a column `id` too.")
     return sheet, rows

@@ -47,14 +47,19 @@ class Predict(Schema):
     trained_on: str | None = None
     users: str | None = None
     model: Names = []
+    columns: dict[Literal["text", "id", "parent_id", "date"], str | None] = {}
     period: Literal["day", "week", "month", "year"] | None = None
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         if bool(self.texts) == bool(self.users):
             raise ValueError("give either `texts`, a file, or `users`, a dataset's id.")
-        if self.users and (idle := {"target", "trained_on", "period"} & self.model_fields_set):
+        if self.users and (
+            idle := {"target", "trained_on", "columns", "period"} & self.model_fields_set
+        ):
             raise ValueError(f"`{min(idle)}` applies to `texts`.")
+        if not self.columns.get("text", "text"):
+            raise ValueError("`columns` cannot rule out the text.")
         return self
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from stanceflow.annotation.settings import Annotate
+from stanceflow.errors import UserError
 from stanceflow.locations import RESOURCES
 from stanceflow.reddit.settings import Api, Day, Scope, Subreddits
 from stanceflow.schema import Names, Schema
@@ -100,6 +101,8 @@ def _slug(path: str) -> str:
 
 def user_file(path: str) -> str:
     """A path from the configuration. `stanceflow:` starts one among the shipped resources."""
+    if re.search("[{}]", path):
+        raise UserError(f"In the configuration: Snakemake cannot open {path}. Remove its braces.")
     if path.startswith("stanceflow:"):
         return (RESOURCES / path.removeprefix("stanceflow:")).as_posix()
     return Path(path).expanduser().as_posix()

@@ -29,6 +29,13 @@ class Prediction:
             raise self._error(
                 f"there is no file {self.asked.texts}. Paths start from {Path.cwd()}."
             )
+        if (
+            Path(self.file).resolve().is_relative_to(Path(plan.paths.results).resolve())
+            and self.asked.texts
+        ):
+            raise self._error(
+                f"{self.asked.texts} could be overwritten. Move it out of the results."
+            )
         self.subject = self._topic() if self.asked.users else self._target()
         self.rows = self._rows()
 
@@ -44,6 +51,10 @@ class Prediction:
 
     def _topic(self) -> Subject:
         topic, topics = self._column(str(self.asked.users), "users"), self._plan.topics
+        if topic.sources:
+            raise self._error(
+                f"every user of the released '{topic.id}' has a label. Name your own."
+            )
         return topics[topic.id + EVERYONE] if topic.id in topics.from_reddit else topic
 
     def _target(self) -> Subject:

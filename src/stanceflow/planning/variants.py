@@ -52,7 +52,9 @@ class Variant:
         self.needed = {
             n: f"{self.endpoint}/{n}" if n in setup.of_endpoint else n for n in entry.needs
         }
-        self.is_temporary = entry.large and not setup.config.keep_weights
+        labelling = (name for asked in setup.config.predict.values() for name in asked.model)
+        is_named = id_ in {name.casefold().rpartition("/")[2] for name in labelling}
+        self.is_temporary = entry.large and not (setup.config.keep_weights or is_named)
         self._lacks_word_vectors = "word_vectors" in set(entry.files) - set(self.files)
         self.is_reconstruction = entry.reconstruction or self._lacks_word_vectors
 

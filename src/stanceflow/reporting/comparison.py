@@ -11,6 +11,7 @@ from stanceflow.job import progress
 from stanceflow.reporting.compared import Compared
 from stanceflow.scoring.matched import Matched
 from stanceflow.scoring.pooled import (
+    SWAPS,
     Counts,
     average,
     holm,
@@ -112,9 +113,10 @@ class Comparison:
         others = [(reference, row) for row in rows if row != reference]
         pairs = others if reference else itertools.combinations(rows, 2)
         tests, wanted = [], list(itertools.product(self.columns, pairs))
+        swaps = max(SWAPS, 40 * len(wanted))  # Enough for a corrected p to come under the level.
         for column, pair in progress(wanted, "Testing", len(wanted), "pair"):
             first, second = map(column.counts, pair)
-            difference, p = paired_test(first, second, column.metric)
+            difference, p = paired_test(first, second, column.metric, swaps)
             ends = interval(resampled(first, column.metric) - resampled(second, column.metric))
             low, high = ends.get("low"), ends.get("high")
             tests.append(Test(column.name, *pair, difference, low, high, p, p))

@@ -27,6 +27,11 @@ def _scores(found: Comparison) -> Grid:
         for name, dataset in found.datasets
         if dataset.left_out
     ]
+    notes += [
+        f"{name} has a test part of its own, which is the same for every split seed."
+        for name, dataset in found.datasets
+        if dataset.is_fixed
+    ]
     header += [f"Split {seed}" for seed in seeds]
     return Grid(f"Comparison: {planned.name}", header, body, planned.notes + notes, 3)
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from stanceflow.files import StrPath
 from stanceflow.job import progress
@@ -14,6 +13,7 @@ from stanceflow.reporting.formats import write_csv
 from stanceflow.scoring.calibration import Calibration
 from stanceflow.scoring.metrics import decide
 from stanceflow.scoring.predictions import score_columns
+from stanceflow.sheets import NOT_IN_XLSX
 
 _DECIMALS = 4
 
@@ -34,9 +34,13 @@ def write_labelled(
     record: dict[str, Any],
     outputs: Any,
 ) -> None:
-    """`given` with the predictions after its own columns, and `items` with the raw scores."""
+    """`given` with the predictions after its own columns, and `items` with the raw scores.
+
+    The stance is the method's own decision, as in the tables. The likeliest one would seldom be
+    a rare class, and would not have the score for which the model was chosen.
+    """
     classes, probabilities = record["classes"], Calibration(**record["calibration"])(scores)
-    stance = pd.Categorical.from_codes(decide(probabilities), classes).astype("str")
+    stance = pd.Categorical.from_codes(decide(scores), classes).astype("str")
     added = pd.DataFrame(probabilities.round(_DECIMALS), columns=[f"p_{c}" for c in classes])
     added.insert(0, "predicted_stance", stance)
     joined = pd.concat([given, added], axis=1)
@@ -54,7 +58,7 @@ def write_sheets(table: pd.DataFrame, csv: StrPath, xlsx: StrPath) -> None:
     def cell(value: object) -> object:
         if not isinstance(value, str):
             return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value) or None)
+        text = WriteOnlyCell(sheet, NOT_IN_XLSX.sub(" ", value) or None)
         text.data_type = "s"
         return text
 

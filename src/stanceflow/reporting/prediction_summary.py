@@ -11,7 +11,6 @@ import pandas as pd
 from stanceflow.errors import UserError
 from stanceflow.phrases import spelling
 from stanceflow.reporting.layout import Grid, span
-from stanceflow.scoring.calibration import Calibration
 from stanceflow.scoring.metrics import NAMES
 from stanceflow.scoring.shares import Scored, shares
 
@@ -26,7 +25,7 @@ class Share:
     period: str
     items: int
     stance: str
-    labelled: int  # Items whose likeliest stance this is.
+    labelled: int  # Items that were given this stance.
     share: float  # In percent, as are the ends of its interval.
     low: float | None = None
     high: float | None = None
@@ -40,7 +39,7 @@ def shares_of(
     items, scores = items[answered].reset_index(drop=True), scores[answered]
     groups = {ALL: np.arange(len(items))} | _periods(pd.to_datetime(items.date), period)
     known, labels = np.array(validation["scores"]), np.array(validation["labels"])
-    units, predicted = items.unit.factorize()[0], Calibration.fit(known, labels)(scores).argmax(1)
+    units, predicted = items.unit.factorize()[0], scores.argmax(axis=1)
     scored = {name: Scored(scores[rows], units[rows]) for name, rows in groups.items()}
     for name, found in shares(scored, Scored(known, np.array(validation["units"])), labels).items():
         for n, stance in enumerate(validation["classes"]):
@@ -83,8 +82,8 @@ def _of_model(validation: dict[str, Any], about: dict[str, Any]) -> Iterator[str
     scores = "; ".join(f"{names[row]} {value:.1f}" for row, value in validation["measured"].items())
     yield (
         f"The model is {names[validation['row']]}, trained on {about['trained_on']}. {metric} on "
-        f"validation: {scores}. Its calibrated labels are right for {validation['accuracy']:.0f}% "
-        f"of those {len(validation['labels']):,} items, and its confidence is off by "
+        f"validation: {scores}. Its labels are right for {validation['accuracy']:.0f}% "
+        f"of those {len(validation['labels']):,} items, and its probabilities are off by "
         f"{validation['calibration_error']:.1f} points on average."
     )
     target, learnt = about["target"], validation["targets"]

@@ -62,16 +62,21 @@ def label_texts(
         scores[items] = np.load(file)
         meter.advance(len(items))
     log.info("%d texts are labelled, %d of them by earlier runs", len(task.test), stored)
-    for stale in set(cache.glob("*")) - folders:
+    for stale in set(cache.glob("*/")) - folders:
         shutil.rmtree(stale)
     return scores
 
 
 def _batches(task: TextTask) -> Iterator[np.ndarray]:
-    """Thread by thread, so that few texts are read twice."""
+    """Thread by thread, so that few texts are read twice.
+
+    The texts themselves decide where a batch may start, so a new row changes few batches.
+    """
     threads = task.texts.thread.factorize()[0][task.test]
     items = task.test[np.argsort(threads, kind="stable")]
-    return (items[first : first + BATCH_ROWS] for first in range(0, len(items), BATCH_ROWS))
+    hashes = pd.util.hash_pandas_object(task.texts.text.iloc[items], index=False)
+    for run in np.split(items, np.flatnonzero((hashes % BATCH_ROWS == 0) & ~hashes.duplicated())):
+        yield from (run[first : first + BATCH_ROWS] for first in range(0, len(run), BATCH_ROWS))
 
 
 def _content(batch: TextTask) -> str:

@@ -38,8 +38,8 @@ def _checks(
         Model({}, state).write(Path(scratch, "model"))
         saved = Model.read(Path(scratch, "model")).state
 
-    def anew(given: Task, asked: np.ndarray) -> np.ndarray:
-        return class_scores(start(recipe, settings, seed), given, copy.deepcopy(saved), asked)
+    def anew(given: Task, asked: np.ndarray, own: Recipe = recipe) -> np.ndarray:
+        return class_scores(start(own, settings, seed), given, copy.deepcopy(saved), asked)
 
     direct, scores = class_scores(method, task, state, items), anew(task, items)
     answered = ~np.isnan(scores).all(axis=1)
@@ -66,12 +66,26 @@ def _checks(
     )
     if isinstance(task, TextTask):
         excerpt = task.excerpt(items[few])
+        with TemporaryDirectory() as scratch:
+            alone = anew(excerpt, excerpt.test, _narrowed(recipe, excerpt, Path(scratch)))
         yield (
             "A text's scores depend only on it and on the texts above it",
-            _alike(anew(excerpt, excerpt.test), scores[few]),
+            _alike(alone, scores[few]),
             "In `predict`, read no label and no other text, and keep no item number in the state.",
         )
     yield "The task is left as it was", _same(task, before), "Copy what you change."
+
+
+def _narrowed(recipe: Recipe, excerpt: TextTask, folder: Path) -> Recipe:
+    """With the stages that have a row for each text cut down to the excerpt's."""
+    stages = copy.deepcopy(recipe.stages)
+    for files in stages.values():
+        for name, path in files.items():
+            if path.endswith(".parquet"):
+                files[name] = str(folder / name)
+                table = pd.read_parquet(path)
+                table[table.id.isin(excerpt.ids)].to_parquet(files[name], index=False)
+    return recipe.model_copy(update={"stages": stages})
 
 
 def _alike(one: np.ndarray, other: np.ndarray) -> bool:

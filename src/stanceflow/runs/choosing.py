@@ -39,7 +39,7 @@ def choose_model(
         "classes": task.classes,
         "metric": task.metric,
         "measured": measured,
-        "accuracy": float(100 * np.mean(calibration(own).argmax(axis=1) == labels)),
+        "accuracy": float(100 * np.mean(own.argmax(axis=1) == labels)),
         "calibration_error": calibration_error(calibration(own), labels),
         "targets": list(targets),
         "scores": own.tolist(),

@@ -20,6 +20,7 @@ class Matched:
     classes: list[str]
     counts: dict[str, Counts]  # By row. Its runs are each split's seeds, in order.
     left_out: int  # Test items that some row was not asked about.
+    is_fixed: bool  # Several splits all have the same test part.
 
     @classmethod
     def of(cls, splits: Sequence[Split]) -> "Matched":
@@ -34,7 +35,9 @@ class Matched:
                 predicted = [coded(run.loc[answers.id]) for run in runs]
                 counts[row].append(unit_counts(truth, predicted, unit, len(classes), len(units)))
         left_out = sum(len(a) - len(b) for (a, _), (b, _, _) in zip(splits, shared, strict=True))
-        return cls(classes, {row: np.hstack(own) for row, own in counts.items()}, left_out)
+        is_fixed = len(splits) > 1 and all(a.id.equals(splits[0][0].id) for a, _ in splits)
+        joined = {row: np.hstack(own) for row, own in counts.items()}
+        return cls(classes, joined, left_out, is_fixed)
 
 
 def _shared(

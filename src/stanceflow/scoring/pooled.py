@@ -56,12 +56,12 @@ def interval(scores: np.ndarray) -> dict[str, float]:
 
 
 def paired_test(
-    first: Sequence[Counts], second: Sequence[Counts], metric: str = "f_avg"
+    first: Sequence[Counts], second: Sequence[Counts], metric: str = "f_avg", swaps: int = SWAPS
 ) -> tuple[float, float]:
     """The difference in mean score, and its two-sided p-value.
 
     If the two methods were alike, their predictions for any whole unit could be swapped. Every
-    such swap is tried, or SWAPS random ones if there are more.
+    such swap is tried, or `swaps` random ones if there are more.
     """
     pairs = [_with_equal_seeds(a, b) for a, b in zip(first, second, strict=True)]
     sides = [(a.sum(axis=0), b.sum(axis=0), (b - a).astype(float)) for a, b in pairs]
@@ -76,12 +76,12 @@ def paired_test(
         return np.mean(differences, axis=0)
 
     seen = difference(np.zeros((1, units)))
-    if 2**units <= SWAPS:
+    if 2**units <= swaps:
         null = difference(np.array(list(itertools.product([0, 1], repeat=units))))
     else:
         random = np.random.default_rng(SEED)
-        swaps = (random.integers(2, size=(_AT_ONCE, units)) for _ in range(SWAPS // _AT_ONCE))
-        null = np.concatenate([seen, *map(difference, swaps)])
+        drawn = (random.integers(2, size=(_AT_ONCE, units)) for _ in range(swaps // _AT_ONCE))
+        null = np.concatenate([seen, *map(difference, drawn)])
     return float(seen[0]), float(np.mean(np.abs(null) >= np.abs(seen) - 1e-9))
 
 
