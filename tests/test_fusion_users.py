@@ -67,5 +67,5 @@ def test_an_expert_that_memorises_earns_no_trust():
     folds = folds_of(units, 0)
     assert np.bincount(folds).tolist() == [40] * 5
     folded = Folded(items, labels, folds, 2)
-    scores = folded.scores(lambda x, y: logistic(x, y, 2, 10), np.eye(50)[units])
+    scores, _ = folded.scores(lambda x, y: logistic(x, y, 2, 10), np.eye(50)[units])
     assert np.mean(scores.argmax(axis=1) == labels) < 0.65

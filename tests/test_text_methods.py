@@ -20,7 +20,7 @@ WITH_HISTORY = [row for row in ROWS if row.endswith("_history")]
 WITH_HISTORY += ["branch_bert", "glan", "llm_cran"]
 UNSEEN = ["bertweet", "vtcg", "segp", "gda_cl", "sscl"]
 ASKING = ["local", *(f"{method}_local" for method in ("deem", "dqa", "cola", "edda", "lsd"))]
-CONTRACT = ["majority", "tfidf", "nli", *WITH_HISTORY, *UNSEEN, *ASKING]
+CONTRACT = ["majority", "tfidf", "nli", "fusion", *WITH_HISTORY, *UNSEEN, *ASKING]
 
 
 @pytest.fixture(scope="module")

@@ -197,6 +197,13 @@ nli:
     smoke:
       settings: {entailment_label: LABEL_1} # The tiny model's head is untrained.
 
+fusion:
+  name: Fusion
+  group: Stanceflow
+  method: stanceflow.methods.texts.fusion.method:Fusion
+  needs: [entailments, text_vectors]
+  settings: {backbone: sentence-transformers/all-MiniLM-L6-v2}
+
 bertweet:
   <<: *transformer
   name: BERTweet
@@ -417,6 +424,19 @@ dqa_k2: &paths {variant_of: dqa_k1, printed_for: llama_3_1_70b, name: "DQA, k = 
 dqa_k3: {<<: *paths, name: "DQA, k = 3", settings: {hops: 3}}
 
 # A stage is no row. The rows that name it under `needs` share its file.
+entailments:
+  stage: true
+  name: Entailment for Fusion
+  method: stanceflow.methods.texts.fusion.entailments:Entailments
+  settings: {backbone: MoritzLaurer/deberta-v3-base-zeroshot-v2.0}
+  gpu: true
+  threads: 8
+  mem_mb: 4000
+  runtime: 480
+  budgets:
+    smoke:
+      settings: {entailment_label: LABEL_1}
+
 relations:
   stage: true
   name: Relations for LLM-CRAN

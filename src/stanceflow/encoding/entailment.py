@@ -39,7 +39,7 @@ class Entailment:
     def batches(self, pairs: Sequence[Sequence[str]]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield positions in `pairs`, and their vectors. Of a long pair, the longer side is cut.
 
-        A vector is the logit of entailment, its log-odds, and the mean of the last layer's states.
+        A vector is entailment's logit and log-odds, and the last layer's mean and first state.
         """
         words = self.tokenizer.words
         premises, hypotheses = map(list, zip(*pairs, strict=True))

@@ -6,7 +6,7 @@ The combiner sees an expert's scores only for items that the expert was not fitt
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.special import log_softmax
@@ -26,7 +26,8 @@ _STRENGTHS = [0.003, 0.01, 0.03, 0.1, 0.3, 1.0]  # The combiner's C.
 _UNSEEN = -20.0  # The logit of a class that no training item has.
 
 Scorer = Callable[[Any], np.ndarray]  # From a matrix of features to a row of scores for each item.
-Learner = Callable[[Any, np.ndarray], Scorer]  # From features and labels.
+S = TypeVar("S", bound=Scorer)
+Learner = Callable[[Any, np.ndarray], S]  # From features and labels.
 
 
 @dataclass(frozen=True)
@@ -87,32 +88,35 @@ class Folded:
     folds: np.ndarray
     classes: int
 
-    def scores(self, learner: Learner, features: Any) -> np.ndarray:
+    def scores(self, learner: Learner[S], features: Any) -> tuple[np.ndarray, list[S]]:
         """For a training item, from the fold that left it out; for any other, the folds' mean."""
         names = np.unique(self.folds)
-        found, held = np.zeros((features.shape[0], self.classes)), []
+        found, held, models = np.zeros((features.shape[0], self.classes)), [], []
         for inside in (self.folds == name for name in names):
             learnt = ~inside if len(names) > 1 else inside
-            scores = learner(features[self.train[learnt]], self.labels[learnt])(features)
-            found += scores / len(names)
+            models.append(learner(features[self.train[learnt]], self.labels[learnt]))
+            found += (scores := models[-1](features)) / len(names)
             held.append((self.train[inside], scores[self.train[inside]]))
         for rows, scores in held:
             found[rows] = scores
-        return found
+        return found, models
+
+    def linear(self, learner: Learner[Linear], features: Any) -> tuple[np.ndarray, Linear]:
+        """The scores, and the one model that gives the folds' mean."""
+        scores, models = self.scores(learner, features)
+        weights, biases = zip(*((model.weights, model.biases) for model in models), strict=True)
+        return scores, Linear(np.mean(weights, axis=0), np.mean(biases, axis=0))
 
     def loss(self, logits: np.ndarray) -> float:
         return float(
             -log_softmax(logits[self.train], axis=1)[np.arange(len(self.train)), self.labels].mean()
         )
 
-    def combined(self, features: np.ndarray) -> tuple[np.ndarray, float]:
-        """Log-probabilities by the combiner, and its C: that of the lowest held-out loss."""
-        tried = {
-            c: self.scores(partial(logistic, classes=self.classes, strength=c), features)
-            for c in _STRENGTHS
-        }
-        best = min(tried, key=lambda c: self.loss(tried[c]))
-        return log_softmax(tried[best], axis=1), best
+    def combined(self, features: np.ndarray) -> tuple[np.ndarray, Linear]:
+        """Logits by the combiner whose C gives the lowest held-out loss."""
+        learners = (partial(logistic, classes=self.classes, strength=c) for c in _STRENGTHS)
+        tried = (self.linear(learner, features) for learner in learners)
+        return min(tried, key=lambda each: self.loss(each[0]))
 
     @property
     def shares(self) -> np.ndarray:

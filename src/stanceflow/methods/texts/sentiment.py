@@ -6,13 +6,20 @@ import numpy as np
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 NEGATIVE, POSITIVE, NEUTRAL = range(3)
+_SCORES = ("neg", "neu", "pos", "compound")
 _NEUTRAL_WITHIN = 0.05
 _CHARACTERS = 2000  # Its time grows with the square of the length.
 
 
-def sentiments(texts: Iterable[str]) -> np.ndarray:
+def polarities(texts: Iterable[str]) -> np.ndarray:
+    """Each text's negative, neutral and positive shares, and its compound score."""
     scorer = SentimentIntensityAnalyzer()
-    scores = np.array([scorer.polarity_scores(text[:_CHARACTERS])["compound"] for text in texts])
+    found = (scorer.polarity_scores(text[:_CHARACTERS]) for text in texts)
+    return np.array([[own[key] for key in _SCORES] for own in found]).reshape(-1, len(_SCORES))
+
+
+def sentiments(texts: Iterable[str]) -> np.ndarray:
+    scores = polarities(texts)[:, -1]
     return np.where(
         abs(scores) < _NEUTRAL_WITHIN, NEUTRAL, np.where(scores > 0, POSITIVE, NEGATIVE)
     )

@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 from pydantic import Field
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from stanceflow.job import progress
@@ -42,19 +42,19 @@ class Fusion(UserMethod):
         columns = [np.zeros((len(task.ids), 1)) if "manner" in without else views.manner()]
         kept = [getattr(views, part)() for part in ("text", "context") if part not in without]
         for view, penalty in progress((each for own in kept for each in own), "Experts", None):
-            columns.append(folded.scores(partial(ridge, classes=classes, penalty=penalty), view))
-        logits, strength = folded.combined(np.hstack(columns))
+            columns.append(folded.scores(partial(ridge, classes=classes, penalty=penalty), view)[0])
+        logits, _ = folded.combined(np.hstack(columns))
         if "neighbours" not in without:
-            beliefs = np.exp(logits)
+            beliefs = softmax(logits, axis=1)
             beliefs[task.train] = np.eye(classes)[labels]
             columns.append(messages(graph, beliefs - folded.shares))
-            logits, strength = folded.combined(np.hstack(columns))
+            logits, _ = folded.combined(np.hstack(columns))
         blend = 0.0
         if "trees" not in without:
-            trees = folded.scores(partial(self._trees, classes=classes), np.hstack(columns))
+            trees, _ = folded.scores(partial(self._trees, classes=classes), np.hstack(columns))
             blend = min(_BLENDS, key=lambda own: folded.loss(logits + own * (trees - logits)))
             logits = logits + blend * (trees - logits)
-        self.notes.update(c=strength, trees=blend)
+        self.notes.update(trees=blend)
         return {"beliefs": softmax(logits - self.settings.balance * np.log(folded.shares), axis=1)}
 
     def predict(self, task: UserTask, state: State, items: np.ndarray) -> np.ndarray:
@@ -73,6 +73,6 @@ class Fusion(UserMethod):
         def scorer(given: np.ndarray) -> np.ndarray:
             found = np.zeros((len(given), classes))
             found[:, model.classes_] = model.predict_proba(given)[:, : len(model.classes_)]
-            return np.asarray(log_softmax(np.log(found + 1e-9), axis=1))
+            return np.log(found + 1e-9)
 
         return scorer

@@ -1,0 +1,1 @@
+"""Stanceflow's own method for texts."""

@@ -1,0 +1,111 @@
+"""Fusion for texts: entailment towards the target, wording, and the beliefs above in the thread.
+
+1. A ridge expert scores each view of a text.
+2. A combiner turns those scores and the text's manner into first beliefs.
+3. A second adds the beliefs about the parent and the grandparent, and an expert on agreement. That
+   one sees a reply's vectors times its parent's lean, so it learns which replies pass a stance on
+   and which turn it round.
+
+If no test target is a training target, whole targets are held out in the folds, and wording and
+manner are left out, as they would learn only the training targets' own.
+"""
+
+import itertools
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.preprocessing import normalize
+
+from stanceflow.methods.contract import Settings, State, TextMethod
+from stanceflow.methods.stacking import Folded, Linear, folds_of, ridge
+from stanceflow.methods.texts.fusion.views import Views
+from stanceflow.scoring.metrics import METRICS, confusion
+from stanceflow.tasks.texts import TextTask
+
+_MANY_TARGETS = 20  # With as many, words that hold across the folds are not one target's.
+_BALANCES = [0, 0.25, 0.5, 0.75, 1]
+_NONE_PENALTIES = [0, 0.5, 1]
+
+# From a layer's name, its features and its penalty, to scores. A combiner has no penalty.
+Layer = Callable[[str, Any, float | None], np.ndarray]
+
+
+class FusionSettings(Settings):
+    backbone: str
+    without: list[Literal["entailment", "states", "wording", "manner", "replies"]] = []
+
+
+class Fusion(TextMethod):
+    settings: FusionSettings
+
+    def fit(self, task: TextTask) -> State:
+        own, labels = task.excerpt(task.train), task.labels[task.train]
+        train = task.texts.iloc[task.train]
+        targets, count = train.target.factorize()[0], train.target.nunique()
+        is_unseen = not task.texts.target.iloc[task.test].isin(train.target).any()
+        units = targets if is_unseen and count > 1 else train.thread.factorize()[0]
+        folded = Folded(own.test, labels, folds_of(units, self.seed), len(task.classes))
+        topical = not is_unseen or count >= _MANY_TARGETS
+        state: State = {"topical": topical, "shares": folded.shares}
+
+        def learn(name: str, features: Any, penalty: float | None) -> np.ndarray:
+            if penalty is None:
+                scores, layer = folded.combined(features)
+            else:
+                expert = partial(ridge, classes=folded.classes, penalty=penalty)
+                scores, layer = folded.linear(expert, features)
+            state.update(layer.state(name))
+            return scores
+
+        logits = self._logits(own, state, learn)[own.test]
+        groups = np.zeros_like(targets) if topical else targets
+        return state | {"offsets": _offsets(logits, folded, groups, task.metric)}
+
+    def predict(self, task: TextTask, state: State, items: np.ndarray) -> np.ndarray:
+        own = task.excerpt(items)
+        logits = self._logits(own, state, lambda name, x, _: Linear.of(state, name)(x))
+        return np.asarray(softmax(logits[own.test] + state["offsets"], axis=1))
+
+    def _logits(self, task: TextTask, state: State, layer: Layer) -> np.ndarray:
+        views, topical = Views(task.texts, self.materials, state), state["topical"]
+        without = set(self.settings.without)
+        odds = views.odds * ("entailment" not in without)
+        manner = views.manner() * (topical and "manner" not in without)
+        columns = [odds, manner]
+        states = {} if without & {"entailment", "states"} else views.states
+        columns += [layer(name, view, 1 if topical else 3) for name, view in states.items()]
+        if topical and "wording" not in without:
+            columns.append(layer("sentence", views.sentence, 3))
+            columns += [layer(name, view, 1) for name, view in views.terms()]
+        logits = layer("own", np.hstack(columns), None)
+        if "replies" in without or not state.setdefault("replies", bool(views.parents.nnz)):
+            return logits
+
+        beliefs, names_target = softmax(logits, axis=1) - state["shares"], manner[:, :1]
+        parent = views.parents @ np.hstack([beliefs, odds, names_target])
+        lean = parent[:, [1]] - parent[:, [0]]
+        reply = normalize(np.hstack([views.sentence, *states.values()]))
+        likeness = (views.sentence * (views.parents @ views.sentence)).sum(axis=1, keepdims=True)
+        above = [parent, views.parents @ parent, likeness]
+        above.append(layer("agreement", 2 * lean * reply, 3))
+        above += [layer("subject", views.subject(), 10)] if topical else []
+        return layer("thread", np.hstack(columns + above), None)
+
+
+def _offsets(logits: np.ndarray, folded: Folded, groups: np.ndarray, metric: str) -> np.ndarray:
+    """What is added to the logits, as F1 rewards rare stances and F_avg never rewards none.
+
+    It is chosen on the folds' held-out scores, by the mean of the metric over `groups`.
+    """
+    members = [groups == group for group in np.unique(groups)]
+
+    def measure(offsets: np.ndarray) -> float:
+        predicted, truth = (logits + offsets).argmax(axis=1), folded.labels
+        counts = (confusion(truth[own], predicted[own], folded.classes) for own in members)
+        return sum(map(METRICS[metric], counts))
+
+    grid = itertools.product(_BALANCES, _NONE_PENALTIES)
+    return max((-a * np.log(folded.shares) - [0, 0, b] for a, b in grid), key=measure)
