@@ -63,7 +63,7 @@ rule label_texts:
         texts=rules.read_comments.output.texts,
     output:
         table=f"{paths.predicted}.parquet",
-        scores=f"{paths.predicted}/scores.parquet",
+        labelled=f"{paths.predicted}/labelled.parquet",
     log:
         f"{paths.logs}/label_texts/{{name}}.log",
     wildcard_constraints:
@@ -85,7 +85,7 @@ rule label_users:
         model=rules.choose_model.output.model,
     output:
         table=f"{paths.predicted}.parquet",
-        scores=f"{paths.predicted}/scores.parquet",
+        labelled=f"{paths.predicted}/labelled.parquet",
     log:
         f"{paths.logs}/label_users/{{name}}.log",
     wildcard_constraints:
@@ -104,7 +104,7 @@ rule label_users:
 rule predictions:
     input:
         table=f"{paths.predicted}.parquet",
-        scores=f"{paths.predicted}/scores.parquet",
+        labelled=f"{paths.predicted}/labelled.parquet",
         validation=rules.choose_model.output.validation,
     output:
         csv=f"{paths.predicted}.csv",

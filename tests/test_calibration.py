@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from stanceflow.scoring import shares as estimating
 from stanceflow.scoring.calibration import Calibration, calibration_error
-from stanceflow.scoring.shares import Scored, shares
+from stanceflow.scoring.shares import Mean, share_intervals
 
-EVEN, SKEWED = [1 / 3] * 3, [0.7, 0.1, 0.2]
+EVEN = [1 / 3] * 3
 
 
 def drawn(rng, size, classes):
@@ -34,23 +33,26 @@ def test_a_few_right_answers_do_not_make_a_model_certain():
     assert np.isnan(found[1]).all()
 
 
-def test_intervals_cover_shares_that_counting_labels_misses(monkeypatch):
-    monkeypatch.setattr(estimating, "RESAMPLES", 60)
-    rng, covered, counted = np.random.default_rng(0), [], []
-    for _ in range(20):
-        (labels, known), (_, new) = drawn(rng, 300, EVEN), drawn(rng, 1000, SKEWED)
-        groups = {"all": Scored(new, np.arange(1000)), "few": Scored(new[:9], np.arange(9) // 3)}
-        found = shares(groups, Scored(known, np.arange(300)), labels)
-        _, low, high = found["all"]
-        covered += list((low <= SKEWED) & (high >= SKEWED))
-        counted.append(np.mean(new.argmax(axis=1) == 0))
-        assert (high - low).max() < 0.25
-        assert len(found["few"]) == 1
-    assert np.mean(covered) > 0.85
-    assert np.mean(counted) < 0.6
+def threads(rng, count):
+    """Labels, scores and threads. Each thread has a lean, of which the scores show only a part."""
+    thread = np.arange(count).repeat(30)
+    seen = rng.normal(size=(len(thread), 3)) + rng.normal(size=(count, 3))[thread] / 2
+    true = seen + [1, -1, 0] + rng.normal(size=(count, 3))[thread]
+    return (true + rng.gumbel(size=true.shape)).argmax(axis=1), seen, thread
 
 
-def test_scores_that_say_nothing_give_intervals_that_say_so():
-    blank = Scored(np.full((300, 3), 1 / 3), np.arange(300))
-    _, low, high = shares({"all": blank}, blank, np.arange(300) % 3)["all"]
-    assert (high - low).min() > 0.6
+@pytest.mark.parametrize("count", [2, 100])
+def test_intervals_cover_the_true_shares_only_if_errors_are_taken_by_thread(count):
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(100):
+        (labels, known, units), (truth, new, own) = threads(rng, 15), threads(rng, count)
+        calibration = Calibration.fit(known, labels)
+        errors, mean = np.eye(3)[labels] - calibration(known), Mean.of(calibration(new), own)
+        shares = np.eye(3)[truth].mean(axis=0)
+        by_thread = share_intervals(mean, Mean.of(errors, units), count)
+        by_item = share_intervals(mean, Mean.of(errors, np.arange(len(errors))), len(new))
+        covered.append([(e[:, 0] <= shares) & (shares <= e[:, 1]) for e in (by_thread, by_item)])
+    by_thread, by_item = np.mean(covered, axis=(0, 2))
+    assert 0.91 < by_thread < 0.995
+    assert by_item < 0.85
+    assert not share_intervals(mean, Mean.of(errors, units % 2), count).size

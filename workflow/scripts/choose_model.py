@@ -8,6 +8,6 @@ with job() as rule:
     task = read_task(kind, rule.input.corpus, rule.input.task)
     runs = dict(zip(rows, zip(rule.input.models, rule.input.predictions, strict=True), strict=True))
     model, validation = choose_model(task, runs)
-    log.info("The model is '%s'", validation["row"])
+    log.info("The model is '%s'", validation.row)
     model.write(rule.output.model)
-    write_json(rule.output.validation, validation)
+    write_json(rule.output.validation, validation.model_dump())

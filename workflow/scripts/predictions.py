@@ -5,12 +5,12 @@ from stanceflow.job import job
 from stanceflow.reporting.formats import write_pages, write_records
 from stanceflow.reporting.predicted import write_sheets
 from stanceflow.reporting.prediction_summary import Share, shares_of, summary_grid
-from stanceflow.scoring.predictions import read_scores
+from stanceflow.scoring.shares import Validated
 
 with job() as rule:
     write_sheets(pd.read_parquet(rule.input.table), rule.output.csv, rule.output.xlsx)
-    settings, validation = rule.params.settings, read_json(rule.input.validation)
-    items, scores = pd.read_parquet(rule.input.scores), read_scores(rule.input.scores)
-    found = list(shares_of(items, scores, validation, settings["period"]))
+    settings, validation = rule.params.settings, Validated(**read_json(rule.input.validation))
+    items, target = pd.read_parquet(rule.input.labelled), settings["about"]["target"]
+    found = list(shares_of(items, validation, target, settings["period"]))
     write_records(rule.output.shares, Share, found)
     write_pages([summary_grid(found, validation, settings["about"])], rule.output)

@@ -34,7 +34,7 @@ def write_labelled(
     record: dict[str, Any],
     outputs: Any,
 ) -> None:
-    """`given` with the predictions after its own columns, and `items` with the raw scores.
+    """`given` with the predictions after its own columns, and `items` with them for the summary.
 
     The stance is the method's own decision, as in the tables. The likeliest one would seldom be
     a rare class, and would not have the score for which the model was chosen.
@@ -45,7 +45,9 @@ def write_labelled(
     added.insert(0, "predicted_stance", stance)
     joined = pd.concat([given, added], axis=1)
     joined.set_axis(distinct(list(joined.columns)), axis=1).to_parquet(outputs.table, index=False)
-    items.assign(**score_columns(classes, scores)).to_parquet(outputs.scores, index=False)
+    items.assign(label=stance, **score_columns(classes, probabilities)).to_parquet(
+        outputs.labelled, index=False
+    )
 
 
 def write_sheets(table: pd.DataFrame, csv: StrPath, xlsx: StrPath) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from stanceflow.errors import UserError
-from stanceflow.phrases import spelling
 from stanceflow.reporting.layout import Grid, span
 from stanceflow.scoring.metrics import NAMES
-from stanceflow.scoring.shares import Scored, shares
+from stanceflow.scoring.predictions import scores_in
+from stanceflow.scoring.shares import Mean, Validated, share_intervals
 
 ALL = "All"
 MAX_PERIODS = 2000
@@ -32,19 +32,25 @@ class Share:
 
 
 def shares_of(
-    items: pd.DataFrame, scores: np.ndarray, validation: dict[str, Any], period: str | None
+    items: pd.DataFrame, validation: Validated, target: str | None, period: str | None
 ) -> Iterator[Share]:
-    """`items` has a `unit` and a `date`, which may be missing, for each row of `scores`."""
-    answered = np.isfinite(scores).all(axis=1)
-    items, scores = items[answered].reset_index(drop=True), scores[answered]
+    """`items` have a unit, a date that may be missing, a stance and its probabilities.
+
+    A zero-shot model is taken to err on its new target as it does on one training target.
+    """
+    items = items.dropna(subset="label").reset_index(drop=True)
+    if items.empty:
+        raise UserError("The model made no prediction at all. Name another `model`.")
     groups = {ALL: np.arange(len(items))} | _periods(pd.to_datetime(items.date), period)
-    known, labels = np.array(validation["scores"]), np.array(validation["labels"])
-    units, predicted = items.unit.factorize()[0], scores.argmax(axis=1)
-    scored = {name: Scored(scores[rows], units[rows]) for name, rows in groups.items()}
-    for name, found in shares(scored, Scored(known, np.array(validation["units"])), labels).items():
-        for n, stance in enumerate(validation["classes"]):
-            labelled, values = int((predicted[groups[name]] == n).sum()), 100 * found[:, n]
-            yield Share(name, len(groups[name]), stance, labelled, *values.tolist())
+    probabilities, units = scores_in(items), items.unit.factorize()[0]
+    for name, rows in groups.items():
+        mean, counts = Mean.of(probabilities[rows], units[rows]), items.label[rows].value_counts()
+        if validation.is_zero_shot(target):
+            ends = share_intervals(mean, validation.errors_by_target, 1)
+        else:
+            ends = share_intervals(mean, validation.errors, mean.units)
+        for stance, values in zip(validation.classes, 100 * np.c_[mean.value, ends], strict=True):
+            yield Share(name, len(rows), stance, int(counts.get(stance, 0)), *values.tolist())
 
 
 def _periods(dates: pd.Series, period: str | None) -> dict[str, np.ndarray]:
@@ -59,35 +65,35 @@ def _periods(dates: pd.Series, period: str | None) -> dict[str, np.ndarray]:
     return {str(each): own.index.to_numpy() for each, own in dated.groupby(periods)}
 
 
-def summary_grid(found: list[Share], validation: dict[str, Any], about: dict[str, Any]) -> Grid:
+def summary_grid(found: list[Share], validation: Validated, about: dict[str, Any]) -> Grid:
     body = []
     for period, group in groupby(found, lambda share: share.period):
         own = list(group)
         cells = [f"{each.share:.1f} {span(each.low, each.high)}".strip() for each in own]
         body.append([period, f"{own[0].items:,}", *cells])
-    header = ["Period", about["items"].capitalize(), *validation["classes"]]
+    header = ["Period", about["items"].capitalize(), *validation.classes]
     counts = ", ".join(f"{each.stance} {each.labelled:,}" for each in found if each.period == ALL)
     notes = [
-        "Estimated shares in percent. They allow for the model's errors, so they differ from the "
-        f"counts of its labels ({counts}). The 95% intervals cover sampling and calibration, and "
-        f"not that these {about['items']} may read differently from those it learnt from.",
+        "Shares in percent, with 95% intervals. They are mean probabilities, so they differ "
+        f"from the counts of labels ({counts}). The weaker the model, the more they lean towards "
+        "the shares in its validation data, and the more they understate change over time.",
         *_of_model(validation, about),
         *about["notes"],
     ]
     return Grid(about["title"], header, body, notes, 1)
 
 
-def _of_model(validation: dict[str, Any], about: dict[str, Any]) -> Iterator[str]:
-    names, metric = about["rows"], NAMES[validation["metric"]]
-    scores = "; ".join(f"{names[row]} {value:.1f}" for row, value in validation["measured"].items())
+def _of_model(validation: Validated, about: dict[str, Any]) -> Iterator[str]:
+    names, metric = about["rows"], NAMES[validation.metric]
+    scores = "; ".join(f"{names[row]} {value:.1f}" for row, value in validation.measured.items())
     yield (
-        f"The model is {names[validation['row']]}, trained on {about['trained_on']}. {metric} on "
-        f"validation: {scores}. Its labels are right for {validation['accuracy']:.0f}% "
-        f"of those {len(validation['labels']):,} items, and its probabilities are off by "
-        f"{validation['calibration_error']:.1f} points on average."
+        f"The model is {names[validation.row]}, trained on {about['trained_on']}. {metric} on "
+        f"validation: {scores}. Its labels are right for {validation.accuracy:.0f}% "
+        f"of those {validation.items:,} items, and its probabilities are off by "
+        f"{validation.calibration_error:.1f} points on average."
     )
-    target, learnt = about["target"], validation["targets"]
-    if target and spelling(target) not in map(spelling, learnt):
+    target, learnt = about["target"], validation.targets
+    if validation.is_zero_shot(target):
         shown = "; ".join(learnt[:_TARGETS_SHOWN]) + " and others" * (len(learnt) > _TARGETS_SHOWN)
         yield (
             f"This is zero-shot: the model learnt stances towards {shown}, and not '{target}'. "

@@ -23,20 +23,17 @@ class Calibration(Schema):
     biases: list[float]
 
     @classmethod
-    def fit(
-        cls, scores: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None
-    ) -> "Calibration":
+    def fit(cls, scores: np.ndarray, labels: np.ndarray) -> "Calibration":
         summing = bool((scores >= 0).all() and np.allclose(scores.sum(axis=1), 1, atol=1e-3))
         logits, truth = _logits(scores, summing), np.eye(scores.shape[1])[labels]
         spread = max(float(logits.std()), 1e-6)
-        counted = (np.ones(len(labels)) if weights is None else weights)[:, None]
 
         def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
             logs = log_softmax(values[0] * logits / spread + values[1:], axis=1)
-            errors = counted * (np.exp(logs) - truth)
+            errors = np.exp(logs) - truth
             slopes = np.append((errors * logits).sum() / spread, errors.sum(axis=0))
             pull = values / _PRIOR_WIDTH**2
-            return float(values @ pull / 2 - (counted * truth * logs).sum()), slopes + pull
+            return float(values @ pull / 2 - (truth * logs).sum()), slopes + pull
 
         bounds = [(0, None), *[(None, None)] * scores.shape[1]]
         best = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x

@@ -29,5 +29,8 @@ def read_predictions(path: StrPath) -> tuple[pd.Series, list[str]]:
 
 
 def read_scores(path: StrPath) -> np.ndarray:
-    frame = pd.read_parquet(path)
+    return scores_in(pd.read_parquet(path))
+
+
+def scores_in(frame: pd.DataFrame) -> np.ndarray:
     return np.asarray(frame[[name for name in frame if name.startswith(_SCORE)]], dtype=float)

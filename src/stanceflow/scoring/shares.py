@@ -1,72 +1,61 @@
-"""Each class's share of items that have no labels.
+"""Each class's share of items that have no labels: the mean of their calibrated probabilities.
 
-Counting predicted labels misses rare classes, and averaging probabilities pulls towards the shares
-that the model was calibrated on. These are instead the shares under which the scores are likeliest
-(Saerens et al., 2002). That assumes that a class reads the same in both sets of items.
+Counting labels would follow the method's decisions, which favour rare classes. Re-estimating the
+shares by expectation-maximisation assumes that a class reads the same in every thread, and on real
+threads errs three times as much.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-
 import numpy as np
+from scipy import stats
 
-from stanceflow.job import progress
-from stanceflow.scoring.bootstrap import MIN_UNITS, SEED, draw
-from stanceflow.scoring.calibration import Calibration
+from stanceflow.phrases import spelling
+from stanceflow.schema import Schema
 
-RESAMPLES = 200
-MIN_ITEMS = 30  # With fewer there is no interval, as resamples often agree on a share of zero.
-_ROUNDS = 500
-_SETTLED = 1e-5
+_MIN_UNITS = 3
 
 
-@dataclass(frozen=True)
-class Scored:
-    scores: np.ndarray  # As the method gave them.
-    units: np.ndarray  # Each item's thread, or user.
+class Mean(Schema):
+    """Of rows that come in units, such as threads."""
 
-    def drawn(self, random: np.random.Generator) -> np.ndarray:
-        """How often one resample holds each item. Too few units are resampled item by item."""
-        names, unit = np.unique(self.units, return_inverse=True)
-        return (
-            draw(random, len(names))[unit] if len(names) >= MIN_UNITS else draw(random, len(unit))
-        )
+    value: list[float]
+    variance: list[float]  # Of `value`, if the units are a random sample.
+    units: int
 
-    @property
-    def is_enough(self) -> bool:
-        return len(self.units) >= MIN_ITEMS and len(np.unique(self.units)) >= MIN_UNITS
+    @classmethod
+    def of(cls, rows: np.ndarray, units: np.ndarray) -> "Mean":
+        names, unit = np.unique(units, return_inverse=True)
+        value, sums = rows.mean(axis=0), np.zeros((len(names), rows.shape[1]))
+        np.add.at(sums, unit, (rows - value) / len(rows))
+        variance = (sums**2).sum(axis=0) * len(names) / max(len(names) - 1, 1)
+        return cls(value=value.tolist(), variance=variance.tolist(), units=len(names))
 
 
-def shares(
-    groups: Mapping[str, Scored], validation: Scored, labels: np.ndarray
-) -> dict[str, np.ndarray]:
-    """For each group, a row of shares and then, if it is large enough, the ends of 95% intervals.
+class Validated(Schema):
+    """How the chosen model did on the validation part."""
 
-    Each resample draws the validation units and calibrates again, and then draws the group's. It
-    starts from random shares, so that scores which say nothing give an interval that says so.
+    row: str
+    metric: str
+    measured: dict[str, float]  # Of each row that it was chosen from.
+    items: int
+    accuracy: float
+    calibration_error: float
+    classes: list[str]
+    targets: list[str]  # Of its training texts.
+    errors: Mean  # The labels less their probabilities, by thread or by user.
+    errors_by_target: Mean
+
+    def is_zero_shot(self, target: str | None) -> bool:
+        return bool(target) and spelling(str(target)) not in map(spelling, self.targets)
+
+
+def share_intervals(predicted: Mean, errors: Mean, like: int) -> np.ndarray:
+    """The ends of each class's 95% interval; none if validation has too few units to judge by.
+
+    It allows for which units were sampled, for the calibration's own error, and for errors on the
+    new items as large as those on `like` validation units.
     """
-    random = np.random.default_rng(SEED)
-    found: dict[str, list[np.ndarray]] = {name: [] for name in groups}
-    for number in progress(range(RESAMPLES + 1), "Resampling", RESAMPLES + 1):
-        weights = validation.drawn(random) if number else np.ones(len(labels))
-        calibration = Calibration.fit(validation.scores, labels, weights)
-        before = np.average(calibration(validation.scores), axis=0, weights=weights)
-        first = random.dirichlet(np.ones(len(before))) if number else before
-        for name, group in groups.items():
-            own = group.drawn(random) if number else np.ones(len(group.units))
-            found[name].append(_likeliest(calibration(group.scores) / before, first, own))
-    return {
-        name: np.vstack([first, np.percentile(rest, [2.5, 97.5], axis=0)])
-        if groups[name].is_enough
-        else first[None]
-        for name, (first, *rest) in found.items()
-    }
-
-
-def _likeliest(ratios: np.ndarray, now: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """By expectation-maximisation, from each item's likelihood under each class."""
-    for _ in range(_ROUNDS):
-        last, now = now, now * ((weights / (ratios @ now)) @ ratios) / weights.sum()
-        if np.abs(now - last).max() < _SETTLED:
-            break
-    return now
+    if errors.units < _MIN_UNITS:
+        return np.empty((len(errors.value), 0))
+    variance = np.add(predicted.variance, np.multiply(errors.variance, 1 + errors.units / like))
+    margins = stats.t.ppf(0.975, errors.units - 1) * np.sqrt(variance)
+    return np.clip(np.array(predicted.value)[:, None] + np.outer(margins, [-1, 1]), 0, 1)
