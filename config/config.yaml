@@ -9,3 +9,5 @@ seeds: [42]
 # backbones: {google-bert/bert-base-uncased: sentence-transformers/all-MiniLM-L6-v2}
 # datasets:
 #   mine: {graph: graph.json}
+# predict:
+#   mine: {texts: comments.csv, target: nuclear power}

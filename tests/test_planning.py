@@ -8,7 +8,7 @@ from stanceflow.annotation.settings import Annotate
 from stanceflow.errors import UserError
 from stanceflow.llm.settings import Cap, Endpoint
 from stanceflow.locations import WORKFLOW
-from stanceflow.planning.config import Config
+from stanceflow.planning.config import Compare, Config, Predict
 from stanceflow.planning.datasets import Dataset
 from stanceflow.planning.downloads import download_settings
 from stanceflow.planning.llm_jobs import llm_jobs
@@ -156,7 +156,7 @@ def test_the_manual_describes_every_key():
     manual = (WORKFLOW / "config/README.md").read_text(encoding="utf-8")
     keys = [
         key
-        for schema in (Config, Dataset, Annotate, Api, Endpoint, Cap)
+        for schema in (Config, Compare, Predict, Dataset, Annotate, Api, Endpoint, Cap)
         for key in schema.model_fields
     ]
     assert [key for key in keys if f"`{key}`" not in manual] == []
