@@ -29,6 +29,7 @@ def test_replies_are_linked_and_those_to_an_absent_text_share_a_thread(tmp_path)
     texts = read(tmp_path, sheet).texts
     assert texts.parent.tolist() == [1, -1, -1, -1, -1]
     assert texts.thread.factorize()[0].tolist() == [0, 0, 0, 1, 2]
+    assert read(tmp_path, sheet + "f,d,F\n").texts.depth.tolist() == [3, 2, 2, 1, 2, 2]
     towards_posts = read(tmp_path, sheet + "f,d,F\n", None).texts
     assert towards_posts[towards_posts.asked][["text", "target"]].to_numpy().tolist() == [
         ["F", "D"]

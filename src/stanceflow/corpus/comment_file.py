@@ -48,14 +48,17 @@ def read_comments(
     linked = rows.assign(id="row " + rows.index.astype("str"), parent=parents, text=text)
     texts = linked_texts(linked.assign(target=target), str(path), post_as_target=not target)
     asked = (texts.text != "") & (texts.target != "")
+    is_cut_off = texts.thread.isin(list(absent))
     if not target:
-        asked &= (texts.depth > 1) & ~texts.thread.isin(list(absent))
+        asked &= (texts.depth > 1) & ~is_cut_off
     if not asked.any():
         what = "text" if target else "reply whose post is there too"
         raise UserError(f"{path} has no {what}, so there is nothing to label.")
     # Replies to one text that is not in the file are one thread.
     thread = [absent.get(root, root) for root in texts.thread]
-    texts = texts.assign(thread=thread, date=dates.to_numpy(), asked=asked)
+    # A lone text is a comment. Taken for a post, it would far too often be found to have no stance.
+    depth = texts.depth + (is_cut_off | ~texts.thread.duplicated(keep=False))
+    texts = texts.assign(thread=thread, depth=depth, date=dates.to_numpy(), asked=asked)
     return Comments(pd.DataFrame(list(sheet.whole_rows.values()), columns=sheet.header), texts)
 
 

@@ -38,12 +38,12 @@ def read_date(value: str | float, day_first: bool | None = None) -> str:
             seconds = number / 1000 if number >= _MILLISECONDS else number
             return datetime.fromtimestamp(seconds, UTC).date().isoformat()
         # Two readings with other defaults agree only if the text settles the year and the order.
-        known = day_first if re.match(_NUMERIC, text) else False if text[:4].isdigit() else None
+        orders = [False, not text[:4].isdigit()]
+        if day_first is not None and re.match(_NUMERIC, text):
+            orders = [day_first, day_first]
         first, second = (
             parser.parse(text, default=datetime(year, 1, 1), ignoretz=True, dayfirst=order)
-            for year, order in zip(
-                (2000, 2004), [False, True] if known is None else [known] * 2, strict=True
-            )
+            for year, order in zip((2000, 2004), orders, strict=True)
         )
     except (ValueError, OverflowError, OSError):
         raise ValueError(f"'{text}' is not a date. Write it as YYYY-MM-DD.") from None

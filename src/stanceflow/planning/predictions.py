@@ -25,22 +25,19 @@ class Prediction:
         self._plan, self.name, self.asked = plan, name, plan.config.predict[name]
         self._key, self.kind = f"predict.{name}", "users" if self.asked.users else "texts"
         self.file = user_file(self.asked.texts or "")
-        if self.asked.texts and not Path(self.file).is_file():
-            raise self._error(
-                f"there is no file {self.asked.texts}. Paths start from {Path.cwd()}."
-            )
-        if (
-            Path(self.file).resolve().is_relative_to(Path(plan.paths.results).resolve())
-            and self.asked.texts
-        ):
-            raise self._error(
-                f"{self.asked.texts} could be overwritten. Move it out of the results."
-            )
+        if self.asked.texts:
+            self._check_file(Path(self.file))
         self.subject = self._topic() if self.asked.users else self._target()
         self.rows = self._rows()
 
     def _error(self, problem: str) -> UserError:
         return UserError(f"In the configuration: {self._key}: {problem}")
+
+    def _check_file(self, file: Path) -> None:
+        if not file.is_file():
+            raise self._error(f"there is no file {file}. Paths start from {Path.cwd()}.")
+        if file.resolve().is_relative_to(Path(self._plan.paths.results).resolve()):
+            raise self._error(f"{file} could be overwritten. Move it out of the results.")
 
     def _column(self, name: str, key: str) -> Subject:
         columns = self._plan.columns(self.kind)

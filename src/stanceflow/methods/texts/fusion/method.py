@@ -70,6 +70,7 @@ class Fusion(TextMethod):
         return np.asarray(softmax(logits[own.test] + state["offsets"], axis=1))
 
     def _logits(self, task: TextTask, state: State, layer: Layer) -> np.ndarray:
+        """One path for `fit` and `predict`. The first adds to `state`, and the second reads it."""
         views, topical = Views(task.texts, self.materials, state), state["topical"]
         without = set(self.settings.without)
         odds = views.odds * ("entailment" not in without)
