@@ -35,7 +35,9 @@ paths = plan.paths
 
 wildcard_constraints:
     kind=one_of(plan.rows),
-    topic=one_of([*plan.topics.all, *plan.topics.everyone, *plan.targets.all, *plan.targets.corpora]),
+    topic=one_of(
+        [*plan.topics.all, *plan.topics.everyone, *plan.targets.all, *plan.targets.corpora]
+    ),
     variant=one_of([*plan.users.all, *plan.texts.all]),
     backbone=one_of(plan.backbones.by_slug),
     split=splits("disjoint", "overlap", "threads", "unseen"),

@@ -38,7 +38,7 @@ def read_comments(
     try:
         sheet, rows = read_rows(path, {"text": HEADINGS["text"]}, optional, True, columns)
         rows = rows.reindex(columns=["text", *optional], fill_value="").astype("str")
-        dates = read_dates(rows.date, str(path))
+        dates = read_dates(rows.date.to_dict(), str(path))
     except UserError as error:
         raise UserError(f"{error}\n{_OTHER_COLUMNS}") from None
     if rows.empty:
@@ -58,7 +58,7 @@ def read_comments(
     thread = [absent.get(root, root) for root in texts.thread]
     # A lone text is a comment. Taken for a post, it would far too often be found to have no stance.
     depth = texts.depth + (is_cut_off | ~texts.thread.duplicated(keep=False))
-    texts = texts.assign(thread=thread, depth=depth, date=dates.to_numpy(), asked=asked)
+    texts = texts.assign(thread=thread, depth=depth, date=dates, asked=asked)
     return Comments(pd.DataFrame(list(sheet.whole_rows.values()), columns=sheet.header), texts)
 
 

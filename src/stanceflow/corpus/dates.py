@@ -1,9 +1,9 @@
 """Dates as people write them."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
-import pandas as pd
 from dateutil import parser
 
 from stanceflow.errors import UserError
@@ -14,18 +14,18 @@ _NUMERIC = r"^(\d\d?)[./-](\d\d?)[./-]\d\d"
 _BLANK = ["", "na", "n/a", "nan", "nat", "null", "none", "-"]
 
 
-def read_dates(cells: pd.Series, where: str) -> pd.Series:
+def read_dates(cells: Mapping[int, str], where: str) -> list[str | None]:
     """A column, by row number. Its dates may settle whether the day or the month comes first."""
-    cells = cells.mask(cells.str.casefold().isin(_BLANK))
-    leading = cells.str.extract(_NUMERIC).astype(float).max() > 12
-    day_first = bool(leading[0]) if leading[0] != leading[1] else None
-    dates = {}
-    for number, cell in cells.dropna().drop_duplicates().items():
+    numeric = [found for cell in cells.values() if (found := re.match(_NUMERIC, cell))]
+    first, second = (any(int(found[place]) > 12 for found in numeric) for place in (1, 2))
+    dates: dict[str, str] = {}
+    for number, cell in cells.items():
         try:
-            dates[cell] = read_date(cell, day_first)
+            if cell not in dates and cell.casefold() not in _BLANK:
+                dates[cell] = read_date(cell, first if first != second else None)
         except ValueError as error:
             raise UserError(f"{where}, row {number}: {error}") from None
-    return cells.map(dates).astype("str")
+    return [dates.get(cell) for cell in cells.values()]
 
 
 def read_date(value: str | float, day_first: bool | None = None) -> str:

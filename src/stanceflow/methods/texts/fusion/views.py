@@ -67,7 +67,7 @@ class Views:
         texts = self._texts
         named = list(map(_named, texts.text, texts.target))
         asks, length = texts.text.str.contains("?", regex=False), np.log1p(texts.text.str.len())
-        columns = [
+        columns: list[Any] = [
             named,
             polarities(texts.text),
             asks,
