@@ -1,6 +1,6 @@
 """The columns of the user-stance tables: ControBench's topics, and the user's own."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +41,11 @@ class Topic(Subject):
         return [path] if (path := self.file(key)) and Path(path).exists() else []
 
 
+def _with_everyone(topic: Topic) -> Topic:
+    named = topic.dataset.model_copy(update={"name": topic.dataset.name or topic.id})
+    return Topic(topic.id + EVERYONE, named)
+
+
 class Topics:
     """Subreddits that are collected only to be annotated are in `all`, and are no column."""
 
@@ -67,14 +72,14 @@ class Topics:
         }
         self.selected = [columns[name].id for name in select("topic", config.topics, columns)]
         # A dataset from Reddit again, with the users who have no flair.
-        self.everyone = {id_ + EVERYONE: self.all[id_] for id_ in self.from_reddit}
+        self.everyone = {id_ + EVERYONE: _with_everyone(self.all[id_]) for id_ in self.from_reddit}
         self.built = [id_ for id_ in self.selected if id_ in self.from_reddit]
         for id_ in config.datasets.keys() & self.all.keys():
             if id_ in self.selected or id_ not in columns:
                 self._check_files(self.all[id_])
 
     def __getitem__(self, id_: str) -> Topic:
-        return replace(self.everyone[id_], id=id_) if id_ in self.everyone else self.all[id_]
+        return self.everyone.get(id_) or self.all[id_]
 
     def _check_files(self, topic: Topic) -> None:
         named = [(key, topic.file(key)) for key in ("graph", "overrides")]
