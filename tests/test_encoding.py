@@ -10,7 +10,6 @@ from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassificati
 from stanceflow.encoding.cache import embed
 from stanceflow.encoding.device import BATCH_TOKENS
 from stanceflow.encoding.distances import drop_far_positions
-from stanceflow.encoding.encoder import Encoder
 from stanceflow.encoding.linear import use_onednn
 from stanceflow.encoding.packing import drop_padding, drops_padding
 from stanceflow.encoding.tokens import Tokenizer, by_length
@@ -43,15 +42,15 @@ def test_documents_are_joined_by_separators_that_no_text_can_forge(tiny_encoder)
 def test_an_interrupted_run_embeds_only_what_is_left(tiny_encoder, tmp_path, monkeypatch):
     documents = [(f"{n} " + "word " * 300,) for n in range(3 * BATCH_TOKENS // 256)]
     whole = embed(documents, tiny_encoder, "mean", 256, tmp_path / "whole")
-    encode, batches = Encoder._vectors, []
+    pad, batches = Tokenizer.pad, []
 
     def second_batch_fails(self, tokens):
         batches.append(len(tokens))
         if len(batches) == 2:
             raise KeyboardInterrupt
-        return encode(self, tokens)
+        return pad(self, tokens)
 
-    monkeypatch.setattr(Encoder, "_vectors", second_batch_fails)
+    monkeypatch.setattr(Tokenizer, "pad", second_batch_fails)
     with pytest.raises(KeyboardInterrupt):
         embed(documents, tiny_encoder, "mean", 256, tmp_path / "cache")
     resumed = embed(documents, tiny_encoder, "mean", 256, tmp_path / "cache")
