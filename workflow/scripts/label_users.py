@@ -17,8 +17,6 @@ with job() as rule:
     recipe = Recipe(**rule.params.settings[model.record["variant"]][-1] | rule.params.access)
     method = start(recipe, model.record["settings"], model.record["seed"])
     scores = class_scores(method, task, model.state, users)
-    given, items = (
-        pd.DataFrame({"user": task.ids[users]}),
-        pd.DataFrame({"unit": users, "date": None}),
-    )
+    given = pd.DataFrame({"user": task.ids[users]})
+    items = pd.DataFrame({"unit": users, "date": None})
     write_labelled(given, items, scores, model.record, rule.output)

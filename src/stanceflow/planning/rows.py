@@ -77,6 +77,6 @@ class Rows:
         return list(dict.fromkeys(chosen))
 
     def select(self, names: Collection[str] | None) -> None:
-        every = [f"{self.kind}/{id_}" for id_ in self.all]
-        meant = self.meant_by(every if names is None else names, "methods")
-        self.selected = list(self.all) if names is None else meant
+        full = [f"{self.kind}/{id_}" for id_ in self.all] if names is None else names
+        meant = self.meant_by(full, "methods")
+        self.selected = list(self.all) if names is None else meant  # In the entries' order.

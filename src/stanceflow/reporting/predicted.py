@@ -45,9 +45,8 @@ def write_labelled(
     added.insert(0, "predicted_stance", stance)
     joined = pd.concat([given, added], axis=1)
     joined.set_axis(distinct(list(joined.columns)), axis=1).to_parquet(outputs.table, index=False)
-    items.assign(label=stance, **score_columns(classes, probabilities)).to_parquet(
-        outputs.labelled, index=False
-    )
+    labelled = items.assign(label=stance, **score_columns(classes, probabilities))
+    labelled.to_parquet(outputs.labelled, index=False)
 
 
 def write_sheets(table: pd.DataFrame, csv: StrPath, xlsx: StrPath) -> None:

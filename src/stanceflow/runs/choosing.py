@@ -47,6 +47,5 @@ def choose_model(
         errors=Mean.of(errors, units),
         errors_by_target=Mean.of(errors, targets),
     )
-    return replace(
-        model, record=model.record | {"calibration": calibration.model_dump()}
-    ), validation
+    record = model.record | {"calibration": calibration.model_dump()}
+    return replace(model, record=record), validation

@@ -25,7 +25,8 @@ class Matched:
     @classmethod
     def of(cls, splits: Sequence[Split]) -> "Matched":
         shared = [_shared(*split) for split in splits]
-        units = pd.Index(pd.concat([answers.unit for answers, _, _ in shared]).unique())
+        # Sorted as in the tables, which then get the same draws and intervals.
+        units = pd.Index(np.unique(pd.concat([answers.unit for answers, _, _ in shared])))
         classes = shared[0][2]
         counts: dict[str, list[Counts]] = {row: [] for row in splits[0][1]}
         coded = pd.Index(classes).get_indexer
