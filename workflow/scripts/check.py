@@ -11,7 +11,7 @@ from stanceflow.tasks.reading import read_task
 with job() as rule:
     task = read_task(rule.wildcards.kind, rule.input.corpus, rule.input.task)
     record, stored = read_json(rule.input.record), read_scores(rule.input.predictions)
-    found = checks(Recipe.of(rule.params), task, record, stored)
+    found = list(checks(Recipe.of(rule.params), task, record, stored))
     lines = [f"ok: {what}" if held else f"FAILED: {what}. {how}" for what, held, how in found]
     if not all(held for _, held, _ in found):
         raise UserError("\n".join(["This method breaks the contract.", *lines]))

@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 
 from stanceflow.methods.contract import State
+from stanceflow.methods.logistic import LogisticSettings, fit_logistic
 
 FOLDS = 5
 _TFIDF = {"sublinear_tf": True, "max_features": 200_000, "dtype": np.float32}
@@ -60,11 +61,11 @@ def logistic(features: np.ndarray, labels: np.ndarray, classes: int, strength: f
     weights, biases = np.zeros((features.shape[1], classes)), np.full(classes, _UNSEEN)
     biases[seen] = 0
     if len(seen) > 1:
-        model = LogisticRegression(C=strength, max_iter=500)
-        model.fit((features - centre) / scale, labels)
-        columns = seen[-len(model.coef_) :]  # Two classes share one row, for the second.
-        weights[:, columns] = model.coef_.T / scale[:, None]
-        biases[columns] = model.intercept_ - centre @ weights[:, columns]
+        settings = LogisticSettings(c=strength, max_iterations=500)
+        fitted = fit_logistic((features - centre) / scale, labels, settings, seed=0)
+        columns = seen[-len(fitted["biases"]) :]  # Two classes share one row, for the second.
+        weights[:, columns] = fitted["weights"].T / scale[:, None]
+        biases[columns] = fitted["biases"] - centre @ weights[:, columns]
     return Linear(weights, biases)
 
 

@@ -72,11 +72,14 @@ class Rows:
                     f"In the configuration: {key}: '{name}' needs an endpoint under `llms`."
                 )
             chosen += rows
-        for id_ in chosen:  # A missing file or an empty search stops the run before any job.
-            _ = self.all[id_].code, self.all[id_].candidates
-        return list(dict.fromkeys(chosen))
+        return self._checked(chosen)
 
     def select(self, names: Collection[str] | None) -> None:
-        full = [f"{self.kind}/{id_}" for id_ in self.all] if names is None else names
-        meant = self.meant_by(full, "methods")
-        self.selected = list(self.all) if names is None else meant  # In the entries' order.
+        self.selected = (
+            self._checked(self.all) if names is None else self.meant_by(names, "methods")
+        )
+
+    def _checked(self, ids: Collection[str]) -> list[str]:
+        for id_ in ids:  # A missing file or an empty search stops the run before any job.
+            _ = self.all[id_].code, self.all[id_].candidates
+        return list(dict.fromkeys(ids))

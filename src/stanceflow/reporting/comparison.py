@@ -13,7 +13,6 @@ from stanceflow.scoring.matched import Matched
 from stanceflow.scoring.pooled import (
     SWAPS,
     Counts,
-    average,
     holm,
     interval,
     mean_score,
@@ -70,7 +69,7 @@ class Confusion:
     items: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Column:
     """One dataset, or several that are averaged."""
 
@@ -94,6 +93,10 @@ class Comparison:
         metrics = {column.metric for column in self.columns}
         if len(self.columns) > 1 and len(metrics) == 1:
             self.columns.append(_Column(AVERAGE, min(metrics), [d for _, d in self.datasets]))
+        self._resampled = {
+            (column, row): resampled(column.counts(row), column.metric)
+            for column, row in itertools.product(self.columns, planned.rows)
+        }
         self.scores, self.tests = list(self._scores()), self._tests()
         self.classes, self.confusions = list(self._classes()), list(self._confusions())
 
@@ -101,8 +104,10 @@ class Comparison:
         seeds = self.planned.split_seeds
         for column, row in itertools.product(self.columns, self.planned.rows):
             counts, place = column.counts(row), (column.name, row, column.metric)
-            mean, units = average(counts, column.metric), sum(map(len, counts))
-            yield Score(*place, None, units, mean["value"], mean.get("low"), mean.get("high"))
+            value, ends = mean_score(counts, column.metric), interval(self._resampled[column, row])
+            yield Score(
+                *place, None, sum(map(len, counts)), value, ends.get("low"), ends.get("high")
+            )
             by_split = zip(*(np.split(each, len(seeds), axis=1) for each in counts), strict=True)
             for seed, own in zip(seeds, by_split, strict=True) if len(seeds) > 1 else []:
                 units = sum(int(each.any(axis=(1, 2, 3)).sum()) for each in own)
@@ -117,7 +122,7 @@ class Comparison:
         for column, pair in progress(wanted, "Testing", len(wanted), "pair"):
             first, second = map(column.counts, pair)
             difference, p = paired_test(first, second, column.metric, swaps)
-            ends = interval(resampled(first, column.metric) - resampled(second, column.metric))
+            ends = interval(self._resampled[column, pair[0]] - self._resampled[column, pair[1]])
             low, high = ends.get("low"), ends.get("high")
             tests.append(Test(column.name, *pair, difference, low, high, p, p))
         corrected = holm([test.p for test in tests])

@@ -23,14 +23,11 @@ _FEW = 7
 Check = tuple[str, bool, str]  # What must hold, whether it does, and what to do if not.
 
 
-def checks(recipe: Recipe, task: Task, record: dict[str, Any], stored: np.ndarray) -> list[Check]:
-    """`stored` are the scores that the workflow's own jobs made, and `record` is their run's."""
-    return list(_checks(recipe, task, record["settings"], record["seed"], stored))
-
-
-def _checks(
-    recipe: Recipe, task: Task, settings: dict[str, Any], seed: int, stored: np.ndarray
+def checks(
+    recipe: Recipe, task: Task, record: dict[str, Any], stored: np.ndarray
 ) -> Iterator[Check]:
+    """`stored` are the scores that the workflow's own jobs made, and `record` is their run's."""
+    settings, seed = record["settings"], record["seed"]
     items, before = task.validation, copy.deepcopy(task)
     method = start(recipe, settings, seed)
     state = method.fit(task)
