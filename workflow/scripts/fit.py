@@ -2,12 +2,12 @@ from stanceflow.files import read_json
 from stanceflow.job import job
 from stanceflow.runs.fitting import fit
 from stanceflow.runs.language import check_reads
-from stanceflow.runs.spec import VariantSpec
+from stanceflow.runs.resuming import resumable
 from stanceflow.tasks.reading import read_task
 
-with job() as rule:
+with job() as rule, resumable(rule) as spec:
     task = read_task(rule.wildcards.kind, rule.input.corpus, rule.input.task)
-    spec, seed = VariantSpec.of(rule.params), int(rule.wildcards.seed)
+    seed = int(rule.wildcards.seed)
     check_reads([spec], task)
     tuned = [read_json(path)["settings"] for path in rule.input.tuned]
     fit(spec, task, (tuned or spec.candidates)[0], seed).write(rule.output[0])

@@ -1,12 +1,11 @@
 from stanceflow.files import write_json
 from stanceflow.job import job
 from stanceflow.runs.language import check_reads
+from stanceflow.runs.resuming import resumable
 from stanceflow.runs.search import run_trial
-from stanceflow.runs.spec import VariantSpec
 from stanceflow.tasks.reading import read_task
 
-with job() as rule:
-    spec = VariantSpec.of(rule.params)
+with job() as rule, resumable(rule) as spec:
     task = read_task(rule.wildcards.kind, rule.input.corpus, rule.input.task)
     check_reads([spec], task)
     candidate = spec.candidates[int(rule.wildcards.trial)]

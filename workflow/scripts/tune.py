@@ -1,12 +1,11 @@
 from stanceflow.files import read_json, write_json
 from stanceflow.job import job
 from stanceflow.runs.language import check_reads
+from stanceflow.runs.resuming import resumable
 from stanceflow.runs.search import choose, run_search
-from stanceflow.runs.spec import VariantSpec
 from stanceflow.tasks.reading import read_task
 
-with job() as rule:
-    spec = VariantSpec.of(rule.params)
+with job() as rule, resumable(rule) as spec:
     task = read_task(rule.wildcards.kind, rule.input.corpus, rule.input.task)
     check_reads([spec], task)
     trials = [read_json(path) for path in rule.input.trials] or run_search(spec, task)

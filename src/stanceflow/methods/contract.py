@@ -40,6 +40,7 @@ class Materials:
     files: Mapping[str, str] = field(default_factory=dict)  # Those that are configured.
     cache: str = ""  # A folder for vectors, which outlives a failed job; or none.
     generator: Backbone | None = None  # A second model, which the setting of this name pins.
+    checkpoints: str = ""  # A folder that is kept until this job has succeeded; or none.
 
     @property
     def backbone(self) -> Backbone:

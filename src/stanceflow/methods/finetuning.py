@@ -1,7 +1,9 @@
 """The training loop that all neural networks on texts share."""
 
+import hashlib
 import math
 from abc import abstractmethod
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,6 +12,7 @@ from torch import nn
 
 from stanceflow.encoding.device import autocast, device, device_name, place
 from stanceflow.job import Progress, log
+from stanceflow.methods.checkpoint import Checkpoint
 from stanceflow.methods.classifier import Classifier
 from stanceflow.methods.contract import Method, State, T
 from stanceflow.methods.optimising import OptimiserSettings, batches, make_optimiser
@@ -38,6 +41,7 @@ class FineTuning(Method[T]):
 
     settings: FineTuningSettings
     prepared: State
+    _trainings = 0  # A method may train several networks, such as a teacher and a student.
 
     @abstractmethod
     def classifier(self, task: T) -> Classifier: ...
@@ -55,11 +59,14 @@ class FineTuning(Method[T]):
         settings, network = self.settings, self.classifier(task)
         place(network)
         epoch_items = [self.epoch_items(task, epoch) for epoch in range(1, settings.epochs + 1)]
-        steps = sum(math.ceil(len(items) / settings.batch_size) for items in epoch_items)
-        optimiser, schedule = make_optimiser(network, settings, steps)
-        meter, random = Progress("Training", steps, "step"), np.random.default_rng(self.seed)
-        best_score, best_epoch, best = -1.0, 0, State()
-        for epoch, items in enumerate(epoch_items, start=1):
+        steps = [math.ceil(len(items) / settings.batch_size) for items in epoch_items]
+        optimiser, schedule = make_optimiser(network, settings, sum(steps))
+        random, path = np.random.default_rng(self.seed), self._checkpoint_path()
+        checkpoint = Checkpoint(path, random, network=network, optimiser=optimiser, rates=schedule)
+        past = checkpoint.resume()
+        meter = Progress("Training", sum(steps[past.epoch :]), "step")
+        while past.epoch < settings.epochs and past.epoch - past.best_epoch != settings.patience:
+            items = epoch_items[past.epoch]
             network.before_epoch(items)
             network.train()
             for batch in batches(random.permutation(items), settings.batch_size):
@@ -73,13 +80,14 @@ class FineTuning(Method[T]):
                 meter.advance()
             with self._precision():
                 score = validation_score(task, _scores(network, task.validation))
-            log.info("Epoch %d: %.2f on validation", epoch, score)
-            if score > best_score:
-                best_score, best_epoch, best = score, epoch, weights_of(network)
-            elif epoch - best_epoch == settings.patience:
-                break
-        self.notes.update(best_epoch=best_epoch, validation=best_score, device=device_name())
-        return best | {_PREPARED + name: value for name, value in self.prepared.items()}
+            past.epoch += 1
+            if score > past.best_score:
+                past.best_score, past.best_epoch, past.best = score, past.epoch, weights_of(network)
+            checkpoint.save(past)
+            log.info("Epoch %d: %.2f on validation", past.epoch, score)
+        self.notes.update(best_epoch=past.best_epoch, validation=past.best_score)
+        self.notes["device"] = device_name()
+        return past.best | {_PREPARED + name: value for name, value in self.prepared.items()}
 
     def predict(self, task: T, state: State, items: np.ndarray) -> np.ndarray:
         self.prepared = {
@@ -93,6 +101,13 @@ class FineTuning(Method[T]):
         self.notes["device"] = device_name()
         with autocast(self.settings.mixed_precision):
             return _scores(network, items)
+
+    def _checkpoint_path(self) -> Path | None:
+        """The trials of a search share a folder, so the name stands for the settings too."""
+        self._trainings += 1
+        training = f"{self.settings.model_dump_json()} {self.seed} {self._trainings}"
+        name, folder = hashlib.sha256(training.encode()).hexdigest(), self.materials.checkpoints
+        return Path(folder, f"{name[:16]}.pt") if folder else None
 
     def _accumulate(self, network: Classifier, task: T, batch: np.ndarray) -> None:
         for piece in [np.arange(len(batch))] if network.whole_batches else network.pieces(batch):

@@ -64,7 +64,7 @@ def materials_of(spec: VariantSpec, settings: dict[str, Any]) -> Materials:
         models.get(name),
         spec.stages.get(name, {}),
         generator=models.get(settings.get("generator", "")),
-        **spec.model_dump(include={"prompts", "llm", "brief", "files", "cache"}),
+        **spec.model_dump(include={"prompts", "llm", "brief", "files", "cache", "checkpoints"}),
     )
 
 

@@ -22,6 +22,7 @@ class VariantSpec(Schema):
     brief: dict[str, Any] = {}
     language: str | None = None  # As the dataset declares it.
     cache: str = ""
+    checkpoints: str = ""
     max_items: int | None = None  # The most items of a part that are predicted.
 
     @classmethod

@@ -1,0 +1,29 @@
+"""Give a job that trains a folder for checkpoints, which only the same job can go on from."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from stanceflow.fingerprint.contents import content_digest
+from stanceflow.runs.spec import VariantSpec
+
+
+@contextmanager
+def resumable(rule: Any) -> Iterator[VariantSpec]:
+    """Yield the rule's spec, with a folder beside its output that goes once the job succeeds.
+
+    The folder's name is a digest of the job's settings, code and inputs. What an earlier job with
+    any other left behind is deleted.
+    """
+    inputs = [content_digest(Path(path)) for path in rule.input]
+    job = ascii([rule.params.settings, rule.params.code, inputs])
+    root = Path(rule.output[0]).with_suffix(".checkpoints")
+    folder = root / hashlib.sha256(job.encode()).hexdigest()[:16]
+    for stale in set(root.glob("*")) - {folder}:
+        shutil.rmtree(stale)
+    yield VariantSpec.of(rule.params).model_copy(update={"checkpoints": str(folder)})
+    with suppress(FileNotFoundError):
+        shutil.rmtree(root)
