@@ -4,9 +4,9 @@ import random
 import time
 
 from stanceflow.methods.texts.lsd.graph import Edge, StanceGraph
-from stanceflow.methods.texts.lsd.logic import Reasoner
+from stanceflow.methods.texts.lsd.logic import PathSettings, Reasoner
 
-NODES, TEXTS, GOALS, NEIGHBOURS, MENTIONS = 6633, 36_000, 8, 10, 3
+NODES, TEXTS, GOALS, NEIGHBOURS, MENTIONS = 6633, 36_000, 8, 3, 3
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def main() -> None:
     ]
     started, paths = time.process_time(), 0
     for n, goal in enumerate(goals):  # As in the workflow, where each target is a job.
-        reasoner = Reasoner(StanceGraph(edges), hops=3, max_paths=500)
+        reasoner = Reasoner(StanceGraph(edges), PathSettings())
         paths += sum(sum(reasoner.derive(facts, goal).counts.values()) for facts in texts[n::GOALS])
     seconds = time.process_time() - started
     print(

@@ -10,6 +10,7 @@ from stanceflow.errors import UserError
 from stanceflow.llm.cache import ReplyCache
 from stanceflow.llm.client import Client
 from stanceflow.llm.estimator import Estimator
+from stanceflow.llm.json_replies import object_of, one_of
 from stanceflow.llm.ledger import Ledger
 from stanceflow.llm.settings import Cap, Endpoint
 
@@ -176,6 +177,16 @@ def test_an_estimate_sends_nothing_and_knows_the_cache(tmp_path, llm):
     expected = {"calls": 10, "input_tokens": 30, "output_tokens": 1000, "dollars": 2.03}
     assert estimator.estimate(set()) == {"cached_calls": 2, **expected}
     assert len(llm.prompts) == 2
+
+
+def test_a_server_without_schemas_is_asked_without_one(tmp_path, llm):
+    refusal = error(400, "This model does not support 'response_format' of type json_schema.")
+    llm.script = lambda *_: "response_format" in llm.requests[-1].json and refusal
+    client, form = Client(llm.connection(tmp_path)), object_of(answer=one_of(["Tea"]))
+    assert [client.ask(prompt, [], schema=form).text for prompt in PROMPTS[:2]] == ANSWERS[:2]
+    assert ["response_format" in each.json for each in llm.requests] == [True, False, False]
+    assert client.notes == {"left_out": ["response_format"]}
+    assert client.ask(PROMPTS[0], []).left_out == ()  # Without the schema, it is another request.
 
 
 def test_a_reasoning_model_needs_no_setting_and_the_notes_say_what_was_left_out(tmp_path, llm):

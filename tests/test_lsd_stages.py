@@ -1,6 +1,7 @@
 """LSD's stages and the prompting rows of its tables, against a scripted LLM."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ from support.texts import Bench, corpus_of, edited, task_of
 from transformers import AutoModel, AutoTokenizer
 
 from stanceflow.errors import UserError
+from stanceflow.llm.reply import Reply
 from stanceflow.methods.texts.lsd.corrections import corrected_edges, corrected_mentions
-from stanceflow.methods.texts.lsd.edges import EdgeSettings, candidate_pairs
+from stanceflow.methods.texts.lsd.edges import EdgeSettings, questions, read_links
 from stanceflow.methods.texts.lsd.mentions import read_pairs
 from stanceflow.runs.fitting import fit, predict
 
@@ -27,7 +29,8 @@ def llm():
 
 @pytest.fixture
 def bench(tmp_path, tiny_encoder, llm):
-    return Bench(tmp_path, tiny_encoder, llms={"m": {"base_url": llm.url, "model": "m"}})
+    llms = {"m": {"base_url": llm.url, "model": "m"}}
+    return Bench(tmp_path, tiny_encoder, llms=llms, method_settings={"edges": {"neighbours": 9}})
 
 
 @pytest.fixture
@@ -44,32 +47,49 @@ def run(bench, row, task, items=range(6), seed=1):
     ("reply", "pairs"),
     [
         (
-            "TARGET: god | AGAINST\n- Target 2: **tea** | Favour.",
-            [("god", "against"), ("tea", "favor")],
+            '{"favor": ["#tea"], "against": ["Fauci, M.D."], "none": []}',
+            [("tea", "favor"), ("Fauci, M.D.", "against")],
         ),
-        (
-            "Fauci, M.D.: FAVOR, Matt 23:12: NONE",
-            [("Fauci, M.D.", "favor"), ("Matt 23:12", "none")],
-        ),
-        ("TARGET: vote: none of the above | against", [("vote: none of the above", "against")]),
-        ("TARGET: pro-life | support\nTARGET: cut sho", [("pro-life", "favor"), ("cut sho", "")]),
-        ("TARGET: Hillary Clinton\nSTANCE: against", [("Hillary Clinton", "against")]),
-        ("1. TARGET: 9/11 - STANCE: strongly against (it mourns)", [("9/11", "against")]),
-        ("tea: favor, pro-life: against", [("tea", "favor"), ("pro-life", "against")]),
-        ("TARGET: guns | STANCE: favor, against or none", None),
-        ("NO TARGET.", []),
-        ("TARGET: <name> | <stance>", None),
+        ('Here:\n```json\n{"Favour": "a {b}", "none": null}\n```', [("a {b}", "favor")]),
+        ('{"favor": ["an example"]}\nMine:\n{"against": ["tea"]}', [("tea", "against")]),
+        ('{"favor": [{"name": "tea"}], "mixed": ["jam"]}', [("{'name': 'tea'}", ""), ("jam", "")]),
+        ('{"favor": [], "against": [], "none": []}', []),
+        ('{"favor": ["tea"], "against": ["cut sho', None),
+        ('{"favor": 3}', None),
+        ('{"targets": ["tea"]}', None),
         ("I think that the text is against tea", None),
     ],
 )
 def test_reading_targets(reply, pairs):
-    assert read_pairs(reply) == pairs
+    assert read_pairs(Reply(reply)) == pairs
 
 
-def test_an_echo_of_the_text_is_no_mention():
-    text = "My hopes for him: none"
-    assert read_pairs(f'"{text}"', [text]) is None
-    assert read_pairs(f"{text}\nTARGET: hopes | STANCE: None", [text]) == [("hopes", "none")]
+@pytest.mark.parametrize(
+    ("reply", "links"),
+    [
+        ('{"b": "usually support", "a": "always oppose"}', ["against definite", "favor probable"]),
+        ('Sure! {"A": "Unrelated.", "#b": "always_support"}', ["none probable", "favor definite"]),
+        ('{"a": "never support", "c": "unrelated"}', [None, None]),
+        ('{"a": "usually support or usually oppose", "b": null}', [None, None]),
+        ("a: always support", [None, None]),
+    ],
+)
+def test_reading_edges(reply, links):
+    found = read_links(Reply(reply), ["a", "b"])
+    assert [link and f"{link['stance']} {link['certainty']}" for link in found] == links
+
+
+def test_a_graph_of_some_targets_cannot_label_the_others(tmp_path, tiny_encoder, llm, task):
+    def bench_of(target):
+        llms = {"m": {"base_url": llm.url, "model": "m"}}
+        settings = {"mentions": {"of_targets": [target]}}
+        return Bench(tmp_path, tiny_encoder, llms=llms, method_settings=settings)
+
+    with pytest.raises(UserError, match="Did you mean 'Clean Air'"):
+        run(bench_of("Clean Airs"), "lsd_m", task)
+    with pytest.raises(UserError, match="built without some of these texts"):
+        run(bench_of("clean air"), "lsd_m", task, [0, 6])
+    assert sum(map(world.is_about_mentions, llm.prompts)) == 6
 
 
 def test_names_are_screened_and_merged(bench, task, llm):
@@ -83,7 +103,7 @@ def test_names_are_screened_and_merged(bench, task, llm):
         "Bill",
         "clean-air",
     ]
-    llm.reply = lambda prompt: "\n".join(f"TARGET: {name} | favor" for name in names)
+    llm.reply = lambda prompt: json.dumps({"favor": names})
     table = bench.method("m/mentions", task).build(task).query("id == 'n0'")
     assert table.node.dropna().tolist() == ["AskAnAtheistDay", "WHO", "Bill", "Clean Air"]
     assert table.outcome.value_counts().to_dict() == {"screened": 4, "kept": 4}
@@ -91,7 +111,7 @@ def test_names_are_screened_and_merged(bench, task, llm):
 
 def test_a_nodes_vector_is_the_mean_over_all_its_mentions(bench, task, llm, tiny_encoder):
     task = edited(edited(task, 0, text="I adore coalbunkers"), 1, text="I detest #CoalBunkers")
-    llm.script = lambda prompt, _: "jam" in prompt and completion("TARGET: marmalade | favor")
+    llm.script = lambda prompt, _: "jam" in prompt and completion('{"favor": ["marmalade"]}')
     nodes = bench.method("m/nodes", task).build(task).set_index("name")
     words, model = (c.from_pretrained(tiny_encoder.folder) for c in (AutoTokenizer, AutoModel))
 
@@ -118,24 +138,28 @@ def test_a_node_is_asked_about_the_targets_and_its_nearest_neighbours():
     nodes["goals"] = [[], [], [], ["Y"], []]
 
     def asked(node, **settings):
-        pairs = candidate_pairs(nodes, EdgeSettings(**settings))
-        return "".join(target for source, target in pairs if source == node)
+        calls = questions(nodes, EdgeSettings(**settings))
+        return " ".join("".join(targets) for source, targets in calls if source == node)
 
     assert asked("a", neighbours=1) == "XYb"
+    assert asked("a", at_once=3) == "XYb c"
     assert [asked(node, neighbours=0, goals=1) for node in "abc"] == ["X", "XY", "Y"]
 
 
 def test_bad_replies_are_counted_and_are_never_a_silent_none(bench, task, llm):
     def script(prompt, _):
         first = world.quotations(prompt)[0]
-        if "NO TARGET" in prompt:
-            odd = {"I adore jam": "NO TARGET", "I detest coal": "Who can say?"}.get(first)
+        if world.is_about_mentions(prompt):
+            odd = {"I adore jam": '{"none": []}', "I detest coal": "Who can say?"}.get(first)
             return completion(odd) if odd else False
-        unread = world.quotations(prompt) == ["motorways", "traffic: cars, vans"]
-        return (unread or first in ("I adore coal", "I adore bicycles")) and completion("Hmm.")
+        if first == "motorways":
+            return completion(world.reply(prompt).replace("always support", "Hmm."))
+        return first in ("I adore coal", "I adore bicycles") and completion("Hmm.")
 
     llm.script = script
     said, record = run(bench, "lsd_m", task)
+    assert said.label.isna().tolist() == [True, False, True, False, False, False]
+    said, record = run(bench, "lsd_coded_m", task)
     assert said.label.fillna("missing").tolist() == ["against", "none", "missing", *["none"] * 3]
     assert record["predict"]["outcomes"]["texts with no target"] == 1
     assert record["predict"]["caveat"] == (
@@ -145,9 +169,9 @@ def test_bad_replies_are_counted_and_are_never_a_silent_none(bench, task, llm):
 
 
 def test_a_strong_reading_overrules_the_graph_and_the_proof_says_so(bench, task, llm):
-    strong = completion("EVIDENCE: **Strong**\nFINAL ANSWER: favor")
+    strong = completion('{"Answer": "Support", "evidence": "Strong"}')
     llm.script = lambda prompt, _: "hashtags, choice" in prompt and strong
-    said = run(bench, "lsd_m", task)[0]
+    said = run(bench, "lsd_coded_m", task)[0]
     proofs = said.evidence.map(json.loads)
     assert [proof["rule"] for proof in proofs] == [2, 1, 1, 2, 3, 3]
     assert (proofs[0]["symbolic"], proofs[0]["facts"]) == ("against", [["coal", "favor"]])
@@ -158,8 +182,6 @@ def test_a_strong_reading_overrules_the_graph_and_the_proof_says_so(bench, task,
 def test_each_repeat_is_a_fresh_sample_on_the_same_graph(bench, task, llm):
     run(bench, "lsd_m", task)
     before = len(llm.prompts)
-    run(bench, "lsd_k1_m", task)
-    assert len(llm.prompts) == before
     run(bench, "lsd_m", task, seed=2)
     assert len(llm.prompts) == before + 6
     assert llm.requests[-1].json["temperature"] == 0.5
@@ -173,9 +195,10 @@ def test_one_call_with_the_paths_that_k_allows(bench, task, llm, row, links, rul
     _, record = run(bench, row, task, [0])
     prompt = llm.prompts[-1]
     assert record["predict"]["usage"]["calls"] == 1
-    assert (prompt.count("Whoever supports"), prompt.count("carry over")) == (links, rules)
-    assert ('"coal": favor' in prompt) == (row != "dqa_m")
-    assert {"I adore coal", "Clean Air"} <= set(world.quotations(prompt))
+    shown = world.material(prompt)
+    assert (len(re.findall("always|usually", shown)), prompt.count("carry over")) == (links, rules)
+    assert ('Facts: supports "coal"' in shown) == (row != "dqa_m")
+    assert shown.startswith('"I adore coal"') and 'Target: "Clean Air"' in prompt
     assert not [text for text in world.OTHERS if text in prompt]
 
 
@@ -193,6 +216,30 @@ def test_truth_values_are_stances_and_two_labels_are_none_at_all(
 ):
     llm.script = lambda prompt, _: "Target:" in prompt and completion(reply)
     assert run(bench, row, task, [0])[0].label.fillna("").tolist() == [label]
+
+
+def test_lsd_gives_the_llms_answer_whatever_the_paths_say(bench, task, llm):
+    answer = completion('{"logic": "\\"answer\\": \\"none\\"", "reading": "none", "answer": true}')
+    llm.script = lambda prompt, _: '"logic"' in prompt and answer
+    assert set(run(bench, "lsd_m", task)[0].label) == {"favor"}
+    form = llm.requests[-1].json["response_format"]["json_schema"]["schema"]
+    assert form["properties"]["answer"]["enum"] == ["favor", "against", "none"]
+
+
+@pytest.mark.parametrize(
+    "row", ["lsd_m", "lsd_coded_m", "lsd_prompted_m", "lsd_direct_m", "dqa_k3_m", "cola_m"]
+)
+def test_every_instruction_comes_before_the_text(bench, task, llm, row):
+    run(bench, row, task, [0])
+    for prompt in llm.prompts:
+        starts = r'"|Facts: |Path: |Stance:$|The \w+ expert says: |The case for '
+        assert all(re.match(starts, line) for line in world.material(prompt).splitlines()), prompt
+
+
+def test_a_corrected_edge_is_kept_when_the_graph_has_lost_its_node(tmp_path, caplog):
+    (sheet := tmp_path / "fixed.csv").write_text("source,target,stance\ntea,jamm,favor")
+    assert list(corrected_edges(sheet, ["tea", "jam"])) == [("tea", "jamm")]
+    assert "no text mentions 'jamm', so it is a new node. Did you mean 'jam'?" in caplog.text
 
 
 def test_cola_makes_six_calls_in_order(bench, task, llm):
@@ -220,7 +267,7 @@ def test_corrections_as_people_save_them(tmp_path):
         ("id,target,stance\n9,tea,favor", "row 2: no text has the id '9'"),
         ("id,target,stance\n1,tea,", "row 2: Unknown stance"),
         ("id,target,stance\n1,,favor", "row 2 has a stance but no target"),
-        ("source,target,stance\ntea,jamm,favor", "no target 'jamm'. Did you mean 'jam'"),
+        ("source,target,stance\ntea,,favor", "row 2 lacks a source or a target"),
         ("source,target,stance,certainty\ntea,jam,favor,1", "Unknown certainty"),
         ("source,target,stance\ntea,jam,favor\nTea,jam,none", "row 3: an earlier row"),
     ],

@@ -31,7 +31,8 @@ def project(tmp_path_factory, llm):
         datasets={"town": town},
         topics=["trump"],
         targets=[AIR],
-        methods=["texts/majority", "lsd"],
+        methods=["texts/majority", "lsd", "lsd_coded"],
+        method_settings={"edges": {"neighbours": 9}},
         llms={"m": {"base_url": llm.url, "model": "scripted", "methods": ["lsd"]}},
     )
     project.run("results/llm_estimate.csv")
@@ -46,7 +47,7 @@ def labels(project, row):
 
 
 def test_lsd_is_right_at_three_hops_and_finds_nothing_at_fewer(project):
-    assert labels(project, "lsd_m") == list(world.TRUTH.values())
+    assert labels(project, "lsd_m") == labels(project, "lsd_coded_m") == list(world.TRUTH.values())
     assert labels(project, "lsd_k1_m") == labels(project, "lsd_k2_m") == ["none"] * 6
     cells = project.cells("lsd/table6")
     values = [float(cells[row, AIR, "macro_f1"]["value"]) for row in ("lsd_k1_m", "lsd_m")]
@@ -54,8 +55,10 @@ def test_lsd_is_right_at_three_hops_and_finds_nothing_at_fewer(project):
     assert cells["lsd", "sem16/trump", "f_avg"]["published"] == "61.3"
 
 
-def test_the_sweep_shares_one_extraction_one_graph_and_one_reading(project, llm):
-    assert len(llm.prompts) == len(set(llm.prompts)) == 18 + 9 * 8 + 6
+def test_the_sweep_shares_one_extraction_one_graph_and_the_prompts_that_k_leaves_alone(
+    project, llm
+):
+    assert len(llm.prompts) == len(set(llm.prompts)) == 18 + 9 + 6 + 4 + 6  # Then the readings.
 
 
 def test_the_other_rows_are_tested_against_lsd(project):
@@ -66,15 +69,15 @@ def test_the_other_rows_are_tested_against_lsd(project):
 
 def test_the_estimate_covers_every_stage_and_sends_nothing(project):
     calls = {
-        row["Row"].removesuffix(" (scripted)"): int(row["Calls to make"])
+        row["Row"].partition(" (")[0]: int(row["Calls to make"])
         for row in project.estimate
     }
     assert project.sent_by_then == 0
     assert calls == {
-        **{"Targets for LSD": 18, "Edges for LSD": 18 * 12 + 2 * 11, "LSD": 6},
-        **{"LSD, k = 1": 0, "LSD, k = 2": 0, "LSD, no reasoner": 6, "LSD, all in the prompt": 6},
-        **{"DQA, k = 1": 6, "DQA, k = 2": 6, "DQA, k = 3": 0},  # It shows the same ten paths.
-        "": 286,
+        **{"Targets for LSD": 18, "Edges for LSD": 20, "LSD": 6, "LSD, k = 1": 6},
+        **{"LSD, no graph": 6, "LSD, no reasoner": 6, "LSD with Stanceflow's reasoner": 6},
+        **{"DQA, k = 1": 6, "DQA, k = 2": 6, "": 80},
+        **{"LSD, k = 2": 0, "DQA, k = 3": 0},  # At k = 2 and 3, the same five paths are shown.
     }
     project.run("results/llm_estimate.csv")
     assert {row["Calls to make"] for row in project.rows("llm_estimate.csv")[:3]} == {"0"}
@@ -86,7 +89,7 @@ def test_the_graph_the_sheets_and_the_page(project):
     assert graph.nodes["Clean Air"]["is_goal"]
     assert "'=Town, plans" in (project.results / "lsd/town/m/edges.csv").read_text()
     page = (project.results / "lsd/proofs.html").read_text()
-    assert (page.count("<line"), page.count("<article"), page.count("rule 1, as")) == (4, 4, 2)
+    assert (page.count("<line"), page.count("<article"), page.count("rule 1, as")) == (8, 10, 2)
     assert "It &lt;b&gt;follows" in page
     assert "<b>follows" not in page
 
@@ -97,7 +100,7 @@ def test_no_label_of_the_held_out_target_reaches_a_method(project):
     assert (task.train.sum(), task.validation.sum()) == (10, 2)
 
 
-def test_edited_copies_of_the_sheets_change_the_answers_and_ask_nothing(project, llm):
+def test_edited_copies_of_the_sheets_change_the_answers_and_ask_only_what_is_new(project, llm):
     edits = {
         "mentions": ("n4,coal,none", "n4,Coal,against"),
         "edges": ("bicycles,motorways,against", "bicycles,motorways,none"),
@@ -112,4 +115,4 @@ def test_edited_copies_of_the_sheets_change_the_answers_and_ask_nothing(project,
     assert (
         "corrected texts: 1; corrected pairs: 1" in (project.results / "lsd/table2.md").read_text()
     )
-    assert len(llm.prompts) == before
+    assert [world.quotations(new)[0] for new in llm.prompts[before:]] == ["I noticed coal"]

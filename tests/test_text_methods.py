@@ -40,10 +40,17 @@ def offered(prompt):
     return ["believer", "doubter"] if "believer or doubter" in prompt else ["favor", "against"]
 
 
+def any_answer(prompt):
+    answer = offered(prompt)[len(prompt) % 2]
+    return (
+        f'{{"answer": "{answer}"}}' if "JSON" in prompt else f"REASON: So.\nFINAL ANSWER: {answer}"
+    )
+
+
 @pytest.fixture(scope="module")
 def llm():
     with scripted_llm() as llm:
-        llm.reply = lambda prompt: f"REASON: So.\nFINAL ANSWER: {offered(prompt)[len(prompt) % 2]}"
+        llm.reply = any_answer
         yield llm
 
 

@@ -427,11 +427,12 @@ lsd:
   name: LSD
   method: stanceflow.methods.texts.lsd.method:Lsd
   prompts:
-    <<: *material
-    reading: stanceflow:prompts/texts/lsd/reading.jinja
+    <<: *premises
+    question: stanceflow:prompts/texts/lsd/reasoning.jinja
 
 lsd_k1: &hops {variant_of: lsd, follows: lsd, printed_for: llama_3_1_70b, name: "LSD, k = 1", settings: {hops: 1}}
 lsd_k2: {<<: *hops, name: "LSD, k = 2", settings: {hops: 2}}
+lsd_k0: {<<: *hops, printed_for: "", name: "LSD, no graph", settings: {hops: 0}}
 
 lsd_direct:
   <<: *graph
@@ -444,9 +445,20 @@ lsd_direct:
 
 lsd_prompted:
   variant_of: lsd_direct
-  name: LSD, all in the prompt
+  name: LSD, written out in full
   printed_for: llama_3_1_70b
   prompts: {question: "stanceflow:prompts/texts/lsd/prompted.jinja"}
+
+lsd_coded:
+  <<: *graph
+  name: LSD with Stanceflow's reasoner
+  group: Stanceflow
+  printed_for: ""
+  follows: lsd
+  method: stanceflow.methods.texts.lsd.coded:Coded
+  prompts:
+    <<: *material
+    reading: stanceflow:prompts/texts/lsd/reading.jinja
 
 dqa_k1:
   <<: *asking

@@ -36,17 +36,48 @@ def rows():
     return [{"id": f"n{n}"} | row for n, row in enumerate(about_air + others)]
 
 
+def material(prompt):
+    """What follows the instruction and its examples."""
+    return re.split(r"\n(?:Text: |Supporters of )", prompt)[-1]
+
+
 def quotations(prompt):
-    return [json.loads(found) for found in re.findall(r'"(?:[^"\\]|\\.)*"', prompt)]
+    return [json.loads(found) for found in re.findall(r'"(?:[^"\\]|\\.)*"', material(prompt))]
+
+
+def is_about_mentions(prompt):
+    return prompt.startswith("Name the few")
+
+
+def is_about_edges(prompt):
+    return prompt.startswith("Someone supports")
+
+
+def _link(source, target):
+    stance, certainty = LINKS.get((source, target), (None, None))
+    often = "always" if certainty == "definite" else "usually"
+    return {"favor": f"{often} support", "against": f"{often} oppose", None: "unrelated"}[stance]
+
+
+def _reasoned(shown):
+    """Follow the prompt's own words: each "opposes" in the facts and the path changes the side."""
+    if "Path:" not in shown:
+        return "none"
+    return "against" if shown.count("opposes") % 2 else "favor"
 
 
 def reply(prompt):
-    if "NO TARGET" in prompt:
+    if is_about_mentions(prompt):
         _, verb, thing = quotations(prompt)[0].split(maxsplit=2)
-        return f"TARGET: {thing} | {VERBS[verb]}"
-    if "A person supports" in prompt:
-        stance, certainty = LINKS.get(tuple(quotations(prompt)), ("none", "probable"))
-        return f"REASON: It <b>follows</b>.\nCERTAINTY: {certainty}\nFINAL ANSWER: {stance}"
+        return json.dumps({VERBS[verb]: [thing]})
+    if is_about_edges(prompt):
+        source, *targets = quotations(prompt)
+        return json.dumps({target: _link(source, target) for target in targets})
     if "Think of another" in prompt:
         return "TARGET: tea\nTEXT: Tea is what it is."
-    return "REASON: It does not say.\nEVIDENCE: weak\nFINAL ANSWER: none"
+    if '"logic"' in prompt:
+        answer = _reasoned(material(prompt))
+        return json.dumps({"logic": "It <b>follows</b>.", "reading": "none", "answer": answer})
+    if '"evidence"' in prompt:
+        return '{"answer": "none", "evidence": "weak"}'
+    return "REASON: It does not say.\nFINAL ANSWER: none"

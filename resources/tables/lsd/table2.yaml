@@ -2,7 +2,7 @@ title: "Table 2: unseen targets of Sem16 and COVID-19-Stance, in percent"
 kind: scores
 summary: average
 reference: lsd
-prompting: [dqa, edda, cola, lsd]
+prompting: [dqa, edda, cola, lsd, lsd_prompted, lsd_coded]
 columns:
   [sem16/atheism, sem16/climate, sem16/feminism, sem16/clinton, sem16/abortion, sem16/trump,
    covid19/masks, covid19/fauci, covid19/schools, covid19/home]

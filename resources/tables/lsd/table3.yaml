@@ -2,7 +2,7 @@ title: "Table 3: unseen targets of ArgMin, macro-F1 in percent"
 kind: scores
 summary: average
 reference: lsd
-prompting: [dqa, cola, lsd]
+prompting: [dqa, cola, lsd, lsd_prompted, lsd_coded]
 own_columns: false
 columns:
   [argmin/abortion, argmin/cloning, argmin/death_penalty, argmin/gun_control, argmin/marijuana,

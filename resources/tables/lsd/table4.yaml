@@ -2,7 +2,7 @@ title: "Table 4: ablations of LSD, in percent"
 kind: scores
 reference: lsd
 parts_of: lsd
-prompting: [lsd, lsd_k1, lsd_direct, lsd_prompted]
+prompting: [lsd, lsd_k1, lsd_direct, lsd_k0, lsd_coded]
 columns:
   [sem16/atheism, sem16/climate, sem16/feminism, sem16/clinton, sem16/abortion, sem16/trump,
    covid19/masks, covid19/fauci, covid19/schools, covid19/home]
@@ -10,7 +10,7 @@ notes:
   - Sem16 is scored by F_avg, and COVID-19 by macro-F1.
   - >-
     The paper's p1 is k = 1, and its p2 has no reasoner. For k = 1 on masks it prints 67.7 among the
-    ablations, and 67.9 among the hop counts.
+    ablations, and 67.9 among the hop counts. It has no row without the graph.
 rows:
   - id: lsd
     name: LSD (Llama 3.1-70B)

@@ -57,6 +57,10 @@ class Extractor:
         }
         return found.pop() if len(found) == 1 else None
 
+    def word(self, answer: object) -> str | None:
+        """Return the class that a value of a JSON reply names."""
+        return None if answer is None else self._synonyms.exactly(str(answer))
+
     def label(self, reply: Reply, shown: Sequence[str] = ()) -> str | None:
         """`shown` has the users' texts from the prompt, so that an echo of them decides nothing."""
         if reply.refused:

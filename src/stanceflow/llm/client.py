@@ -6,11 +6,12 @@ from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from stanceflow.errors import UserError
 from stanceflow.job import log, progress
 from stanceflow.llm.cache import ReplyCache, request_key
+from stanceflow.llm.json_replies import JsonSchema
 from stanceflow.llm.ledger import Ledger
 from stanceflow.llm.locks import POLL_SECONDS, claim, slot
 from stanceflow.llm.reply import Reply, Usage
@@ -23,6 +24,12 @@ Result = TypeVar("Result")
 _TEMPLATE_TOKENS = 100  # What a server's chat template may add to a prompt.
 _GROWTH = (1, 2, 4)  # Of the output limit, while reasoning uses it all up and leaves no answer.
 _KEPT = "Every reply so far is kept, and the same command resumes."
+
+
+class Request(NamedTuple):
+    prompt: str
+    temperature: float | None = None  # The endpoint's, if unset.
+    schema: JsonSchema | None = None  # Of the reply, for a server that can hold the model to it.
 
 
 class _Stopped(Exception):
@@ -52,14 +59,24 @@ class Client:
                 raise
         return [future.result() for future in futures]
 
-    def key(self, prompt: str, temperature: float | None, **other: int) -> str:
-        identity = self.endpoint.identity | {"temperature": self._temperature(temperature)}
-        return request_key(identity | other, prompt, self.repeat)
+    def key(self, request: Request, **other: int) -> str:
+        identity = self.endpoint.identity | {"temperature": self._temperature(request)}
+        form = {"schema": request.schema} if request.schema else {}
+        return request_key(identity | form | other, request.prompt, self.repeat)
 
-    def ask(self, prompt: str, about: Collection[str], temperature: float | None = None) -> Reply:
+    def ask(
+        self,
+        prompt: str,
+        about: Collection[str],
+        temperature: float | None = None,
+        schema: JsonSchema | None = None,
+    ) -> Reply:
         """`about` has the ids of the users and posts whose texts are in the prompt."""
-        key = self.key(prompt, temperature)
-        if (reply := self.stored(prompt, temperature)) and not self.cache.has(key):
+        return self._reply_to(Request(prompt, temperature, schema), about)
+
+    def _reply_to(self, request: Request, about: Collection[str]) -> Reply:
+        key = self.key(request)
+        if (reply := self.stored(request)) and not self.cache.has(key):
             self.cache.put(key, reply, self.endpoint.model, about)
         if reply is None:
             if self.connection.cache_only:
@@ -69,22 +86,20 @@ class Client:
                     "filled with."
                 )
             with claim(self._shared, key):
-                if (reply := self.stored(prompt, temperature)) is None:
-                    reply = self._answered(prompt, self._temperature(temperature))
+                if (reply := self.stored(request)) is None:
+                    reply = self._answered(request)
                     self.cache.put(key, reply, self.endpoint.model, about)
         self._note(key, reply)
         return replace(reply, usage=self._priced(reply.usage))
 
-    def stored(self, prompt: str, temperature: float | None) -> Reply | None:
+    def stored(self, request: Request) -> Reply | None:
         """Return the cached reply, unless it is worth asking again.
 
         A block by moderation may have been lifted, and a server's context may have been raised.
         """
-        reply = self.cache.get(self.key(prompt, temperature))
+        reply = self.cache.get(self.key(request))
         if reply is None and self.endpoint.reasoning:  # It may be from before that key was set.
-            short = self.cache.get(
-                self.key(prompt, temperature, max_tokens=self.endpoint.max_tokens)
-            )
+            short = self.cache.get(self.key(request, max_tokens=self.endpoint.max_tokens))
             reply = (
                 short if short and (short.finish == "stop" or self.connection.cache_only) else None
             )
@@ -109,14 +124,15 @@ class Client:
         if reply.prompt_cut:
             self._cut.add(key)
 
-    def _temperature(self, own: float | None) -> float:
+    def _temperature(self, request: Request) -> float:
+        own = request.temperature
         return float(self.endpoint.temperature if own is None else own)
 
-    def _answered(self, prompt: str, temperature: float) -> Reply:
+    def _answered(self, request: Request) -> Reply:
         usage = Usage()
         with slot(self._shared, self.endpoint):
             for factor in _GROWTH:
-                reply = self._retried(prompt, factor, temperature)
+                reply = self._retried(request, factor)
                 usage += reply.usage
                 if reply.text or reply.refused:
                     break
@@ -138,7 +154,7 @@ class Client:
         """
         if (transport := Transport(self.endpoint)).lists_model() is False:
             try:
-                self._paid(transport, "Hi", 16, self.endpoint.temperature)
+                self._paid(transport, Request("Hi"), 16)
             except UnknownModel as failure:
                 raise UserError(
                     f"{self.endpoint.base_url} does not have {self.endpoint.model} ({failure}) "
@@ -147,11 +163,11 @@ class Client:
             except Failure as failure:
                 log.debug("%s could not be checked: %s", self.endpoint.model, failure)
 
-    def _retried(self, prompt: str, factor: int, temperature: float) -> Reply:
+    def _retried(self, request: Request, factor: int) -> Reply:
         endpoint, transport, attempt = self.endpoint, self._connected(), 0
         while True:
             try:
-                return self._paid(transport, prompt, factor * transport.output_limit, temperature)
+                return self._paid(transport, request, factor * transport.output_limit)
             except Unsupported as field:
                 log.debug("%s does not take %s", endpoint.model, field)
             except Failure as failure:
@@ -165,11 +181,10 @@ class Client:
                 (log.info if wait >= 10 else log.debug)("Trying again in %.0f s: %s", wait, failure)
                 self._stop.wait(wait)
 
-    def _paid(
-        self, transport: Transport, prompt: str, max_tokens: int, temperature: float
-    ) -> Reply:
-        # No token is shorter than a byte.
-        most = len(prompt.encode()) + _TEMPLATE_TOKENS, max_tokens
+    def _paid(self, transport: Transport, request: Request, max_tokens: int) -> Reply:
+        prompt, schema = request.prompt, request.schema
+        # No token is shorter than a byte. Some services bill the schema as input.
+        most = len(f"{prompt}{schema or ''}".encode()) + _TEMPLATE_TOKENS, max_tokens
         price, booking = self.endpoint.price or Price(input=0, output=0), None
         while booking is None:
             if self._stop.is_set():
@@ -178,7 +193,7 @@ class Client:
             self._stop.wait(0 if booking else 4 * POLL_SECONDS)
         usage = Usage(None, None, None)
         try:
-            reply = transport.send(prompt, max_tokens, temperature)
+            reply = transport.send(prompt, max_tokens, self._temperature(request), schema)
             usage = reply.usage
             return reply
         except Failure as failure:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 
-from stanceflow.llm.client import Client, Item, Result
+from stanceflow.llm.client import Client, Item, Request, Result
 from stanceflow.llm.reply import Reply
 from stanceflow.llm.settings import Connection
 
@@ -22,12 +22,12 @@ class Estimator(Client):
     def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         return [work(item) for item in items]
 
-    def ask(self, prompt: str, about: Collection[str], temperature: float | None = None) -> Reply:
-        key = self.key(prompt, temperature)
-        if reply := self.stored(prompt, temperature):
+    def _reply_to(self, request: Request, about: Collection[str]) -> Reply:
+        key = self.key(request)
+        if reply := self.stored(request):
             self._cached.add(key)
             return reply
-        self._input_tokens[key] = math.ceil(len(prompt) / CHARACTERS_PER_TOKEN)
+        self._input_tokens[key] = math.ceil(len(request.prompt) / CHARACTERS_PER_TOKEN)
         # The key keeps apart the later prompts that are built on this reply.
         return Reply(key.ljust(CHARACTERS_PER_TOKEN * self.endpoint.max_tokens, "x"), finish=UNSENT)
 

@@ -38,7 +38,7 @@ class Reply:
     reasoning: str = ""  # If the server sent it apart.
     finish: str = "stop"  # Or "length"; "refused" by the model; "blocked" before it, unpaid.
     usage: Usage = Usage()
-    left_out: tuple[str, ...] = ()  # The sampling settings that the server would not take.
+    left_out: tuple[str, ...] = ()  # The fields of the request that the server would not take.
     prompt_cut: bool = False  # The server read only a part of the prompt.
     # For each of its last tokens: that token, and the probabilities of the likeliest in its place.
     tokens: Sequence[tuple[str, Mapping[str, float]]] = ()

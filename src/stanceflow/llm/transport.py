@@ -10,12 +10,14 @@ from typing import Any
 import openai
 
 from stanceflow.errors import UserError
+from stanceflow.llm.json_replies import JsonSchema
 from stanceflow.llm.reply import Reply, Usage
 from stanceflow.llm.settings import REASONING_TOKENS, Endpoint
 
 UNKNOWN = Usage(None, None, None)
 _LONGEST_WAIT = 600
 _SAMPLING = ("temperature", "top_p")
+_OF_SCHEMA = re.compile("response.format|schema|structured.output")
 _PIECES = re.compile(r"\w+|[^\w\s]+")
 _SHORTEST_CONTEXT = 500
 _LAST_TOKENS, _ALTERNATIVES = 12, 5
@@ -78,10 +80,15 @@ class Transport:
         except (openai.OpenAIError, ValueError, TypeError, AttributeError):
             return None
 
-    def send(self, prompt: str, max_tokens: int, temperature: float) -> Reply:
+    def send(
+        self, prompt: str, max_tokens: int, temperature: float, schema: JsonSchema | None = None
+    ) -> Reply:
         unsupported = set(self._unsupported)
-        sampling = {"temperature": temperature, "top_p": self.endpoint.top_p}
-        fields: dict[str, Any] = {k: v for k, v in sampling.items() if k not in unsupported}
+        wanted: dict[str, Any] = {"temperature": temperature, "top_p": self.endpoint.top_p}
+        if schema:
+            form = {"name": "reply", "strict": True, "schema": schema}
+            wanted["response_format"] = {"type": "json_schema", "json_schema": form}
+        fields = {name: value for name, value in wanted.items() if name not in unsupported}
         fields["max_completion_tokens" if "max_tokens" in unsupported else "max_tokens"] = (
             max_tokens
         )
@@ -95,7 +102,7 @@ class Transport:
                 **fields,
             ).http_response.json()
             reply = self._reply(body)
-            left_out = tuple(name for name in _SAMPLING if name in unsupported)
+            left_out = tuple(name for name in wanted if name in unsupported)
             return replace(reply, left_out=left_out, prompt_cut=_is_cut(prompt, reply.usage))
         except openai.APIStatusError as error:
             if (field := _unsupported_field(error)) and field in fields:
@@ -151,6 +158,8 @@ def _unsupported_field(error: openai.APIStatusError) -> str | None:
     said = str(error.body).casefold()
     if "logprob" in said and error.status_code in (400, 403, 422):
         return "logprobs"
+    if _OF_SCHEMA.search(said) and error.status_code in (400, 404, 405, 422):
+        return "response_format"
     if error.status_code != 400:
         return None
     if "max_completion_tokens" in said and "too large" not in said:

@@ -12,6 +12,7 @@ from stanceflow.errors import UserError
 from stanceflow.job import log
 from stanceflow.llm.client import Client
 from stanceflow.llm.estimator import UNSENT, Estimator
+from stanceflow.llm.json_replies import JsonSchema
 from stanceflow.llm.prompts import Prompts
 from stanceflow.llm.reply import Reply, Usage
 from stanceflow.llm.settings import Connection
@@ -39,14 +40,16 @@ class Dialogue:
     shown: list[str]  # Those texts.
     turns: list[tuple[str, str, Reply]] = field(default_factory=list)
 
-    def ask(self, template: str, assumed: str = "", **values: Any) -> Reply:
-        """Fill in a template and send it.
+    def ask(
+        self, template: str, assumed: str = "", schema: JsonSchema | None = None, **values: Any
+    ) -> Reply:
+        """Fill in a template and send it, with the JSON `schema` of the reply if it has one.
 
         An estimate sends nothing. If later calls depend on the reply, it goes on with `assumed`.
         """
         prompt = self.worker.prompts.render(template, **self.values | values)
         prompt = "\n\n".join(filter(None, [self.worker.codebook, prompt]))
-        reply = self.worker.client.ask(prompt, self.about, self.worker.settings.temperature)
+        reply = self.worker.client.ask(prompt, self.about, self.worker.settings.temperature, schema)
         if assumed and reply.finish == UNSENT:
             reply = Reply(assumed)
         self.turns.append((template, prompt, reply))

@@ -14,7 +14,7 @@ def proof_runs(plan: Plan) -> list[dict[str, Any]]:
         _proof_run(plan, dataset, variant)
         for dataset in plan.text_datasets.chosen("unseen")
         for variant in selected
-        if variant.method == "lsd"
+        if variant.method in ("lsd", "lsd_coded")
     ]
 
 

@@ -7,11 +7,12 @@ from difflib import get_close_matches
 
 from stanceflow.datasets.classes import STANCES, stance_of
 from stanceflow.errors import UserError, unknown
+from stanceflow.job import log
 from stanceflow.methods.texts.lsd.names import node_key, tidy
 from stanceflow.phrases import spelling
 from stanceflow.sheets import Headings, read_sheet
 
-CERTAINTY_OF = {
+_CERTAINTY_OF = {
     **dict.fromkeys(["definite", "certain"], "definite"),
     **dict.fromkeys(["probable", "likely", "highprobability"], "probable"),
 }
@@ -32,21 +33,27 @@ def corrected_mentions(path: str, ids: Collection[str]) -> dict[str, list[tuple[
 
 
 def corrected_edges(path: str, nodes: Iterable[str]) -> dict[tuple[str, str], dict[str, str]]:
-    """Map an edge's two ends to its stance, certainty and explanation."""
+    """Map an edge's two ends to its stance, certainty and explanation.
+
+    A name that the graph lacks becomes a node, as another prompt or model finds other targets.
+    """
     names, found = {node_key(name): name for name in nodes}, dict[tuple[str, str], dict[str, str]]()
 
     def node(where: str, name: str) -> str:
+        if not name:
+            raise UserError(f"{where} lacks a source or a target. Add it, or remove the row.")
         if node_key(name) not in names:
             near = get_close_matches(name, list(names.values()), n=1)
-            hint = f"Did you mean '{near[0]}'?" if near else "Correct or remove the row."
-            raise UserError(f"{where}: the graph has no target '{name}'. {hint}")
+            hint = f" Did you mean '{near[0]}'?" if near else ""
+            log.warning("%s: no text mentions '%s', so it is a new node.%s", where, name, hint)
+            names[node_key(name)] = tidy(name)
         return names[node_key(name)]
 
     optional: Headings = {"certainty": [], "explanation": []}
     for where, row in _rows(path, {"source": [], "target": [], "stance": []}, optional):
         ends = node(where, row["source"]), node(where, row["target"])
         written = row.get("certainty") or "probable"
-        if not (certainty := CERTAINTY_OF.get(spelling(written))):
+        if not (certainty := _CERTAINTY_OF.get(spelling(written))):
             raise UserError(f"{where}: {unknown('certainty', written, ['definite', 'probable'])}")
         if row.get("stance") or row.get("certainty"):  # Else it was unread, and is left so.
             edge = {"stance": _stance(where, row["stance"]), "certainty": certainty}

@@ -1,39 +1,52 @@
 """The graph's edges (3.2): what a supporter of one target thinks of another.
 
 Every ordered pair would be millions of calls. Each node is asked about the task's targets, and
-about its nearest other nodes by Eq. 1. A pair whose reply is unread has no stance, and no edge.
+about its nearest other nodes by Eq. 1, several in one call. A pair whose answer is unread has no
+stance, and no edge.
 """
 
+import json
 from collections.abc import Iterator
+from itertools import starmap, zip_longest
 
 import numpy as np
 import pandas as pd
-from pydantic import NonNegativeInt
+from pydantic import NonNegativeInt, PositiveInt
 from sklearn.preprocessing import normalize
 
-from stanceflow.datasets.classes import STANCE_SYNONYMS, STANCES
 from stanceflow.job import log
-from stanceflow.llm.answers import Extractor, field
+from stanceflow.llm.json_replies import object_of, one_of, read_object
+from stanceflow.llm.prompts import inert
+from stanceflow.llm.reply import Reply
 from stanceflow.methods.contract import Stage
 from stanceflow.methods.llm_worker import Dialogue, LlmWorker, PromptingSettings
-from stanceflow.methods.texts.lsd.corrections import CERTAINTY_OF, corrected_edges
-from stanceflow.methods.texts.lsd.names import tidy
-from stanceflow.phrases import Phrases
+from stanceflow.methods.texts.lsd.corrections import corrected_edges
+from stanceflow.methods.texts.lsd.names import node_key
+from stanceflow.phrases import words_of
 from stanceflow.tasks.texts import TextTask
 
-_STANCES = Extractor(STANCES, STANCE_SYNONYMS)  # Whatever the dataset's: `none` is no edge.
-_CERTAINTIES = Phrases(CERTAINTY_OF.items())
-_ASSUMED = f"REASON: {'word ' * 20}\nCERTAINTY: probable\nFINAL ANSWER: favor"
+_ANSWERS = {  # Each one's stance and certainty.
+    "always support": ("favor", "definite"),
+    "usually support": ("favor", "probable"),
+    "usually oppose": ("against", "probable"),
+    "always oppose": ("against", "definite"),
+    "unrelated": ("none", "probable"),
+}
+_NAME_LIMIT = 500  # Characters. A task's target can be a whole post.
 _ROWS_AT_ONCE = 256
+
+Link = dict[str, str]  # An edge's stance, certainty and explanation.
 
 
 class EdgeSettings(PromptingSettings):
-    neighbours: NonNegativeInt = 10
+    neighbours: NonNegativeInt = 3
     # Of a task with more targets, a node is asked about the nearest and those of its own texts.
     goals: NonNegativeInt = 10
+    at_once: PositiveInt = 12  # Pairs in one call.
 
 
-def candidate_pairs(nodes: pd.DataFrame, settings: EdgeSettings) -> Iterator[tuple[str, str]]:
+def questions(nodes: pd.DataFrame, settings: EdgeSettings) -> Iterator[tuple[str, list[str]]]:
+    """Yield, for each call, a node and the others that it is asked about."""
     names, vectors = nodes.name.to_numpy(), normalize(np.stack(nodes.vector.tolist()))
     is_goal, own_goals = nodes.is_goal.to_numpy(), nodes.goals.tolist()
     kinds = [
@@ -47,7 +60,9 @@ def candidate_pairs(nodes: pd.DataFrame, settings: EdgeSettings) -> Iterator[tup
                 if len(near := members[members != node]) > count:
                     near = near[np.argpartition(-cosines[near], count)[:count]]
                 others.update(names[near])
-            yield from ((names[node], other) for other in sorted(others - {names[node]}))
+            asked = sorted(others - {names[node]})
+            for first in range(0, len(asked), settings.at_once):
+                yield names[node], asked[first : first + settings.at_once]
 
 
 class Edges(LlmWorker, Stage[TextTask]):
@@ -63,13 +78,7 @@ class Edges(LlmWorker, Stage[TextTask]):
     def _table(self, corrections_file: str | None) -> pd.DataFrame:
         nodes = pd.read_parquet(self.materials.stage("nodes"))
         corrections = corrected_edges(corrections_file, nodes.name) if corrections_file else {}
-        pairs = list(candidate_pairs(nodes, self.settings))
-        origin = dict(zip(nodes.name, nodes["first"], strict=True))
-        dialogues = (
-            Dialogue(self, {"source": a, "target": b}, {origin[a], origin[b]} - {""}, [a, b])
-            for a, b in pairs
-        )
-        found = dict(zip(pairs, self.stream_dialogues(dialogues, _relate, len(pairs)), strict=True))
+        found = self._asked(nodes)
         changed = {ends: own for ends, own in corrections.items() if own != found.get(ends)}
         rows = [
             {"source": a, "target": b, "corrected": (a, b) in changed} | (edge or {})
@@ -82,12 +91,37 @@ class Edges(LlmWorker, Stage[TextTask]):
         log.info("%d pairs of %d targets: %s", len(table), len(nodes), counts)
         return table
 
+    def _asked(self, nodes: pd.DataFrame) -> dict[tuple[str, str], Link | None]:
+        calls = list(questions(nodes, self.settings))
+        origin = dict(zip(nodes.name, nodes["first"], strict=True))
 
-def _relate(dialogue: Dialogue) -> dict[str, str] | None:
-    """An edge is definite only if the reply says so."""
-    reply = dialogue.ask("edge", _ASSUMED)
-    if not (stance := _STANCES.label(reply, dialogue.shown)):
-        return None
-    definite = _CERTAINTIES.labels_in(field(reply, "certainty")) == {"definite"}
-    certainty = "definite" if definite else "probable"
-    return {"stance": stance, "certainty": certainty, "explanation": tidy(field(reply, "reason"))}
+        def dialogue(source: str, targets: list[str]) -> Dialogue:
+            about = {origin[name] for name in (source, *targets)} - {""}
+            values = {"source": source, "targets": targets, "limit": _NAME_LIMIT}
+            return Dialogue(self, values, about, [source, *targets])
+
+        answers = self.stream_dialogues(starmap(dialogue, calls), _relate, len(calls))
+        return {
+            (source, target): link
+            for (source, targets), links in zip(calls, answers, strict=True)
+            for target, link in zip_longest(targets, links or [])
+        }
+
+
+def read_links(reply: Reply, names: list[str]) -> list[Link | None]:
+    """Return the reply's answer for each name, or None if it is missing or is not on offer."""
+    said = {node_key(name): words_of(str(answer)) for name, answer in read_object(reply).items()}
+    answers = (_ANSWERS.get(" ".join(said.get(node_key(name), []))) for name in names)
+    return [
+        {"stance": own[0], "certainty": own[1], "explanation": ""} if own else None
+        for own in answers
+    ]
+
+
+def _relate(dialogue: Dialogue) -> list[Link | None] | None:
+    """The reply repeats each name. With numbers in their place, small models copy the example."""
+    names = [inert(name[:_NAME_LIMIT]) for name in dialogue.values["targets"]]
+    assumed = json.dumps(dict.fromkeys(names, "usually support"))
+    form = object_of(**dict.fromkeys(names, one_of(_ANSWERS)))
+    links = read_links(dialogue.ask("edge", assumed, form), names)
+    return links if any(links) else None

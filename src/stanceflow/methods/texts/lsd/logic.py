@@ -1,22 +1,26 @@
-"""The symbolic reasoner and the four decision rules (3.4).
+"""Follow and weigh the paths from a text's facts to the target (3.3 and 3.4).
 
-Signs multiply along a path. An edge speaks only of supporters, so a conclusion is definite only if
-every edge is, and none is left from "against". Definite conclusions overrule probable ones.
+Signs multiply along a path. An edge speaks only of supporters, so a step is definite only if its
+edge is, and it is not taken from "against". A path loses weight with each step, and more with one
+that is only probable. A fact's paths of one length share their weight, as a graph has many more
+long paths than short ones.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from pydantic import Field, PositiveInt
+
 from stanceflow.errors import UserError
 from stanceflow.methods.texts.lsd.graph import SIGNS, Path, StanceGraph
+from stanceflow.schema import Schema
 
 CONFLICT = "conflict"
 _STANCE_OF = {sign: stance for stance, sign in SIGNS.items()}
-_EXAMPLES = 10  # Paths that are kept of each kind. All are counted.
 
 Fact = tuple[str, str]  # A node, and the text's stance on it.
 Conclusion = tuple[str, bool]  # A stance on the goal, and whether it is definite.
@@ -32,80 +36,79 @@ def check_classes(classes: list[str]) -> None:
         )
 
 
+class PathSettings(Schema):
+    hops: int = Field(3, ge=0, le=5)  # k
+    max_paths: PositiveInt = 500  # From one mention.
+    shown_paths: PositiveInt = 5  # In a prompt or a proof.
+    hop_weight: float = Field(0.5, gt=0, le=1)  # What is left of a path's weight after a step.
+    probable_weight: float = Field(0.5, gt=0, le=1)  # A further factor, if the step is probable.
+
+
 class Inference(NamedTuple):
     fact: Fact
     path: Path
     stance: str
     definite: bool
+    weight: float  # As if it were the only path.
 
 
 @dataclass(frozen=True)
 class Derivation:
-    counts: dict[Conclusion, int]  # Of paths.
-    examples: list[Inference]  # Definite ones first, then short ones, with the sides in turn.
+    counts: Counter[Conclusion]  # Of paths.
+    weights: dict[str, float]  # For each stance that some path gives.
+    examples: list[Inference]  # The weightiest paths, listed from the shortest.
     capped: bool  # Whether some paths were never looked at.
 
     @property
-    def verdict(self) -> str | None:
-        """A stance, CONFLICT, or None if nothing follows."""
-        strongest = max((definite for _, definite in self.counts), default=False)
-        sides = [stance for stance, definite in self.counts if definite == strongest]
-        return CONFLICT if len(sides) > 1 else next(iter(sides), None)
+    def lead(self) -> float:
+        """The weight that one stance has over the other."""
+        return abs(sum(SIGNS[stance] * weight for stance, weight in self.weights.items()))
+
+    def verdict(self, majority: float) -> str | None:
+        """The stance with over this share of the weight, CONFLICT, or None if nothing follows."""
+        total = sum(self.weights.values())
+        leading = (stance for stance, own in self.weights.items() if own > majority * total)
+        return next(leading, CONFLICT) if total else None
 
 
 class Reasoner:
-    def __init__(self, graph: StanceGraph, hops: int, max_paths: int) -> None:
-        """Follow at most `max_paths` paths from each fact, of at most `hops` edges."""
-        self._graph, self._hops, self._max_paths = graph, hops, max_paths
-        self._for_supporters = cache(self._search)
+    def __init__(self, graph: StanceGraph, settings: PathSettings) -> None:
+        self._graph, self._settings = graph, settings
+        self._from_fact = cache(self._search)
 
     def derive(self, facts: Iterable[Fact], goal: str) -> Derivation:
-        counts, capped = defaultdict[Conclusion, int](int), False
-        examples = defaultdict[Conclusion, list[Inference]](list)
-        for node, stance in (fact for fact in facts if fact[1] in SIGNS):
-            kinds, cut = self._for_supporters(node, goal)
-            capped |= cut
-            for (sign, definite), (count, paths) in kinds.items():
-                certain = definite and (stance == "favor" or node == goal)
-                drawn = _STANCE_OF[sign * SIGNS[stance]], certain
-                counts[drawn] += count
-                examples[drawn] += [Inference((node, stance), path, *drawn) for path in paths]
-        ranked = sorted(
-            (not each.definite, rank, each)
-            for own in examples.values()
-            for rank, each in enumerate(sorted(own, key=lambda each: len(each.path))[:_EXAMPLES])
+        parts = [self._from_fact(fact, goal) for fact in facts if fact[1] in SIGNS]
+        weights = defaultdict[str, float](float)
+        for part in parts:
+            for stance, weight in part.weights.items():
+                weights[stance] += weight
+        return Derivation(
+            sum((part.counts for part in parts), Counter()),
+            dict(weights),
+            self._weightiest([each for part in parts for each in part.examples]),
+            any(part.capped for part in parts),
         )
-        return Derivation(dict(counts), [each for *_, each in ranked], capped)
 
-    def _search(
-        self, node: str, goal: str
-    ) -> tuple[dict[tuple[int, bool], tuple[int, list[Path]]], bool]:
-        """For each conclusion about a supporter of `node`, count its paths and keep a few."""
-        kinds = defaultdict[tuple[int, bool], list[Path]](list)
-        paths = self._graph.paths(node, goal, self._hops)
-        for path in islice(paths, self._max_paths):
-            sign, definite = 1, True
-            for edge in path:
-                sign, definite = sign * edge.sign, definite and edge.definite and sign > 0
-            kinds[sign, definite].append(path)
-        found = {kind: (len(own), own[:_EXAMPLES]) for kind, own in kinds.items()}
-        return found, next(paths, None) is not None
+    def _search(self, fact: Fact, goal: str) -> Derivation:
+        paths = self._graph.paths(fact[0], goal, self._settings.hops)
+        drawn = [self._followed(fact, path) for path in islice(paths, self._settings.max_paths)]
+        of_length, weights = (
+            Counter(len(each.path) for each in drawn),
+            defaultdict[str, float](float),
+        )
+        for each in drawn:
+            weights[each.stance] += each.weight / of_length[len(each.path)]
+        counts = Counter((each.stance, each.definite) for each in drawn)
+        return Derivation(counts, weights, self._weightiest(drawn), next(paths, None) is not None)
 
+    def _followed(self, fact: Fact, path: Path) -> Inference:
+        sign, probable = SIGNS[fact[1]], 0
+        for edge in path:
+            probable += sign < 0 or not edge.definite
+            sign *= edge.sign
+        weight = self._settings.hop_weight ** len(path) * self._settings.probable_weight**probable
+        return Inference(fact, path, _STANCE_OF[sign], not probable, weight)
 
-class Reading(NamedTuple):
-    """The LLM's own reading of the text, without the graph."""
-
-    stance: str
-    strong: bool
-
-
-def decide(symbolic: str | None, reading: Reading | None) -> tuple[str | None, int | None]:
-    """Return the stance and the rule that gave it. With no reading, only rule 1 can apply."""
-    evidence = reading if reading and reading.stance in SIGNS else None
-    if symbolic in SIGNS:
-        if evidence and evidence.strong and evidence.stance != symbolic:
-            return evidence.stance, 2
-        return symbolic, 1
-    if evidence:
-        return evidence.stance, 2 if symbolic == CONFLICT else 3
-    return ("none", 4) if reading else (None, None)
+    def _weightiest(self, drawn: list[Inference]) -> list[Inference]:
+        ranked = sorted(drawn, key=lambda each: (-each.weight, len(each.path)))
+        return sorted(ranked[: self._settings.shown_paths], key=lambda each: len(each.path))

@@ -3,58 +3,53 @@
 The table has a row for each mention, and one for each text that has none. `outcome` says which.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 from pydantic import PositiveInt
 
-from stanceflow.datasets.classes import STANCE_SYNONYMS, stance_of
+from stanceflow.datasets.classes import stance_of
+from stanceflow.errors import UserError, unknown
 from stanceflow.job import log
+from stanceflow.llm.json_replies import object_of, read_object, text_of
+from stanceflow.llm.reply import Reply
 from stanceflow.methods.contract import Stage
 from stanceflow.methods.llm_worker import Dialogue, LlmWorker
 from stanceflow.methods.texts.llm.transcripts import TranscriptSettings, dialogue_about, transcript
 from stanceflow.methods.texts.lsd.corrections import corrected_mentions
 from stanceflow.methods.texts.lsd.logic import check_classes
 from stanceflow.methods.texts.lsd.names import is_meaningful, node_key, node_names, tidy
-from stanceflow.phrases import spelling
+from stanceflow.schema import Names
 from stanceflow.tasks.texts import TextTask
 
 KEPT, SCREENED, NO_TARGET, UNREAD = "kept", "screened", "no target", "unread"
 _COLUMNS = ["id", "target", "stance", "outcome", "corrected"]
-_WORDS = "|".join(word for name, words in STANCE_SYNONYMS.items() for word in [name, *words])
-_START = re.compile(r"(?i)^\W*(?:\d+[.)] )?(?:target ?\d* ?:)?")
-# A name ends where a stance follows, so it may hold a colon or a comma.
-_PAIR = re.compile(
-    rf"(?i)(.{{1,200}}?)(?:[-–|:,; ]+stance ?:|[|:]) ?<?(?:strongly )?({_WORDS})>?"
-    rf"(?: \([^)]*\))?[ .\"]*(?:[,;](?! ?(?:{_WORDS})(?: or\b|\W*$))|$)"
-)
+_NAMES = {"type": "array", "items": text_of(60), "maxItems": 5}
+_FORM = object_of(favor=_NAMES, against=_NAMES, none=_NAMES)
 
 Pairs = list[tuple[str, str]]  # Names and stances. A stance that cannot be read is empty.
 
 
 class MentionSettings(TranscriptSettings):
     targets: PositiveInt = 10  # Of one text. Any more are screened out.
+    of_targets: Names | None = None  # Read only the texts about these targets.
 
 
-def read_pairs(reply: str, shown: Sequence[str] = ()) -> Pairs | None:
-    """Targets and stances, on lines or between commas. None if the reply is in no such form.
-
-    A line that only repeats one of the `shown` texts says nothing.
-    """
-    written, pairs = spelling(" ".join(shown)), Pairs()
-    joined = re.sub(r"(?i)\n[- ]*(?=stance ?:)", " | ", reply.replace("*", ""))
-    lines = [
-        " ".join(line.split()) for line in joined.splitlines() if spelling(line) not in written
+def read_pairs(reply: Reply) -> Pairs | None:
+    """Read an object that lists names under each stance. None if the reply has no such object."""
+    lists = {
+        key: [names] if isinstance(names, str) else names or []
+        for key, names in read_object(reply).items()
+    }
+    if not any(map(stance_of, lists)) or not all(isinstance(n, list) for n in lists.values()):
+        return None
+    return [
+        (tidy(name), stance_of(key) or "") if isinstance(name, str) else (tidy(str(name)), "")
+        for key, names in lists.items()
+        for name in names
     ]
-    for line in lines:
-        found = [(name, stance_of(stance) or "") for name, stance in _PAIR.findall(line)]
-        if not found and re.match(r"(?i)[\W\d]*target ?\d* ?:", line):
-            found = [(line, "")]
-        pairs += [(tidy(_START.sub("", name)), stance) for name, stance in found]
-    if any(stance for _, stance in pairs):
-        return pairs
-    return [] if any(re.match(r"(?i)\W*(target: )?no targets?\b", line) for line in lines) else None
 
 
 class Mentions(LlmWorker, Stage[TextTask]):
@@ -71,7 +66,7 @@ class Mentions(LlmWorker, Stage[TextTask]):
     def _table(self, task: TextTask) -> pd.DataFrame:
         path = self.materials.files.get("corrections")
         corrections = corrected_mentions(path, set(task.ids)) if path else {}
-        items = task.sample if self.client.endpoint.max_texts else range(len(task.ids))
+        items = self._items(task)
         dialogues = (dialogue_about(self, transcript(task, n, self.settings)) for n in items)
         answers = self.stream_dialogues(dialogues, _extract, len(items))
         found = dict(zip(task.ids[items], answers, strict=True))
@@ -88,6 +83,17 @@ class Mentions(LlmWorker, Stage[TextTask]):
         table["node"] = kept.map(lambda name: names[node_key(name)]).astype("str")
         log.info("Mentions in %d texts: %s", len(found), table.outcome.value_counts().to_dict())
         return table
+
+    def _items(self, task: TextTask) -> np.ndarray:
+        items = task.sample if self.client.endpoint.max_texts else np.arange(len(task.ids))
+        if self.settings.of_targets is None:
+            return items
+        goals = node_names(task.texts.target)
+        for name in (name for name in self.settings.of_targets if node_key(name) not in goals):
+            problem = unknown("target", name, goals.values())
+            raise UserError(f"In the settings of 'mentions': of_targets: {problem}")
+        wanted = set(map(node_key, self.settings.of_targets))
+        return np.asarray(items[task.texts.target.iloc[items].map(node_key).isin(wanted)])
 
     def _screened(self, pairs: Pairs | None, goals: dict[str, str]) -> Iterator[tuple[str, ...]]:
         if not pairs:
@@ -110,5 +116,5 @@ def _read(pairs: Pairs | None) -> Pairs:
 
 def _extract(dialogue: Dialogue) -> Pairs | None:
     # The paper finds 0.6 new targets a text.
-    assumed = f"TARGET: topic{node_key(dialogue.values['thread']['ids'][-1])} | favor"
-    return read_pairs(dialogue.ask("mentions", assumed).text, dialogue.shown)
+    assumed = json.dumps({"favor": [f"topic{node_key(dialogue.values['thread']['ids'][-1])}"]})
+    return read_pairs(dialogue.ask("mentions", assumed, _FORM))

@@ -1,57 +1,45 @@
-"""LSD and its ablations. They all read one extraction and one graph."""
+"""LSD as the paper has it, and its ablations: the LLM sees the facts and paths, and decides."""
 
-from stanceflow.llm.answers import Extractor, field
+from stanceflow.llm.answers import Extractor
+from stanceflow.llm.json_replies import object_of, one_of, read_object, text_of
 from stanceflow.llm.reply import Reply
 from stanceflow.methods.llm_worker import Dialogue
 from stanceflow.methods.texts.llm.transcripts import stance_synonyms
-from stanceflow.methods.texts.lsd.logic import Reading, decide
 from stanceflow.methods.texts.lsd.premises import GraphPrompting
-from stanceflow.phrases import Phrases
 from stanceflow.tasks.texts import TextTask
 
 # Of the statement that the text supports the target.
 _TRUTH_VALUES = {"favor": "true", "against": "false", "none": "unknown"}
-_STRENGTHS = Phrases((word, word) for word in ("strong", "weak"))
-
-
-class Lsd(GraphPrompting):
-    """Code reasons on the graph, and the LLM on the text, each without the other.
-
-    So one reading of a text serves every k.
-    """
-
-    last_reply_decides = False
-
-    def converse(self, dialogue: Dialogue) -> Reply:
-        return dialogue.ask("reading")
-
-    def labels(self, task: TextTask, dialogues: list[Dialogue]) -> list[str | None]:
-        extractor, labels = Extractor(task.classes, _answers(task.classes)), []
-
-        def read(dialogue: Dialogue) -> Reading | None:
-            stance = extractor.label(reply := self.converse(dialogue), dialogue.shown)
-            strong = _STRENGTHS.labels_in(field(reply, "evidence")) == {"strong"}
-            return Reading(stance, strong) if stance else None
-
-        for dialogue, reading in zip(dialogues, self.run_dialogues(dialogues, read), strict=True):
-            symbolic = dialogue.values["derivation"].verdict
-            label, rule = decide(symbolic, reading)
-            dialogue.values["decision"] = {"symbolic": symbolic, "reading": reading, "rule": rule}
-            self.outcomes["readings that were unread"] += reading is None
-            self.outcomes[f"decided by rule {rule}" if rule else "undecided"] += 1
-            labels.append(label)
-        return labels
 
 
 class OnePrompt(GraphPrompting):
-    """The LLM is given the facts and the paths, and decides. The variant's prompt says how."""
+    """The reply is free text. The variant's prompt says how to reach it."""
 
     def converse(self, dialogue: Dialogue) -> Reply:
         return dialogue.ask("question")
 
     def synonyms(self, classes: list[str]) -> dict[str, list[str]]:
-        return _answers(classes)
+        words = stance_synonyms(classes)
+        return {name: [*own, _TRUTH_VALUES[name]] for name, own in words.items()}
 
 
-def _answers(classes: list[str]) -> dict[str, list[str]]:
-    return {name: [*words, _TRUTH_VALUES[name]] for name, words in stance_synonyms(classes).items()}
+class Lsd(OnePrompt):
+    """The reply is an object with the logic, the reading of the text, and the answer (3.4)."""
+
+    last_reply_decides = False
+
+    def converse(self, dialogue: Dialogue) -> Reply:
+        classes = dialogue.values["thread"]["classes"]
+        reading, answer = one_of([*classes, "unclear"]), one_of(classes)
+        form = object_of(logic=text_of(300), reading=reading, answer=answer)
+        return dialogue.ask("question", schema=form)
+
+    def labels(self, task: TextTask, dialogues: list[Dialogue]) -> list[str | None]:
+        extractor = Extractor(task.classes, self.synonyms(task.classes))
+
+        def label(dialogue: Dialogue) -> str | None:
+            said = read_object(self.converse(dialogue))
+            dialogue.values["decision"] = {"said": said}
+            return extractor.word(said.get("answer"))
+
+        return self.run_dialogues(dialogues, label)

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, PositiveInt
 
+from stanceflow.errors import UserError
 from stanceflow.methods.contract import State
 from stanceflow.methods.llm_worker import Dialogue
 from stanceflow.methods.texts.llm.transcripts import TextPrompting, TranscriptSettings
-from stanceflow.methods.texts.lsd.graph import StanceGraph
-from stanceflow.methods.texts.lsd.logic import Derivation, Reasoner, check_classes
+from stanceflow.methods.texts.lsd.graph import SIGNS, StanceGraph
+from stanceflow.methods.texts.lsd.logic import Derivation, PathSettings, Reasoner, check_classes
 from stanceflow.methods.texts.lsd.mentions import SCREENED, UNREAD
 from stanceflow.methods.texts.lsd.names import node_key, node_names
 from stanceflow.tasks.texts import TextTask
@@ -20,13 +20,12 @@ from stanceflow.tasks.texts import TextTask
 _DOUBTS = (
     *("texts whose targets were unread", "texts whose paths were capped"),
     *("pairs that were unread", "corrected texts", "corrected pairs", "readings that were unread"),
+    "corrected names that no text mentions",
 )
 
 
-class GraphSettings(TranscriptSettings):
-    hops: int = Field(3, ge=1, le=5)  # k
-    max_paths: PositiveInt = 500  # From one mention. At k = 3, the released data has under 300.
-    shown_paths: PositiveInt = 10  # In a prompt or a proof.
+class GraphSettings(PathSettings, TranscriptSettings):
+    """Those of the paths, and of the text that a prompt shows."""
 
 
 class GraphPrompting(TextPrompting):
@@ -44,16 +43,22 @@ class GraphPrompting(TextPrompting):
 
     def dialogues(self, task: TextTask, state: State, items: np.ndarray) -> list[Dialogue]:
         mentions, edges = (pd.read_parquet(self.materials.stage(n)) for n in ("mentions", "edges"))
+        known = {*mentions.node.dropna(), *node_names(task.texts.target).values()}
         mentions = mentions[mentions.id.isin(task.ids[items])]
+        if mentions.id.nunique() < len(items):
+            raise UserError(
+                "The graph was built without some of these texts. Add their target to "
+                "`of_targets` in the settings of `mentions`, or leave it out of `targets`."
+            )
         facts: dict[str, list[tuple[str, str]]] = {id_: [] for id_ in task.ids[items]}
         for id_, node, stance in mentions[["id", "node", "stance"]].dropna().to_numpy():
             facts[id_].append((node, stance))
-        reasoner = Reasoner(StanceGraph.of(edges), self.settings.hops, self.settings.max_paths)
+        reasoner = Reasoner(StanceGraph.of(edges), self.settings)
         goals, dialogues = node_names(task.texts.target), super().dialogues(task, state, items)
         for id_, dialogue in zip(task.ids[items], dialogues, strict=True):
             goal = goals.get(node_key(dialogue.values["thread"]["target"]), "")
             derived = reasoner.derive(facts[id_], goal)
-            shown = derived.examples[: self.settings.shown_paths]
+            shown = derived.examples
             dialogue.values |= {"facts": facts[id_], "inferences": shown, "derivation": derived}
         derivations: list[Derivation] = [each.values["derivation"] for each in dialogues]
         unread = set(mentions.id[mentions.outcome == UNREAD])
@@ -66,9 +71,13 @@ class GraphPrompting(TextPrompting):
                 "texts with no path": sum(not each.counts for each in derivations),
                 "texts whose paths were capped": sum(each.capped for each in derivations),
                 "corrected texts": mentions.id[mentions.corrected].nunique(),
-                "pairs in the graph": len(edges),
+                "pairs that were asked about": len(edges),
+                "edges in the graph": int(edges.stance.isin(list(SIGNS)).sum()),
                 "pairs that were unread": int(edges.stance.isna().sum()),
                 "corrected pairs": int(edges.corrected.sum()),
+                "corrected names that no text mentions": len(
+                    {*edges.source, *edges.target} - known
+                ),
             }
         )
         return dialogues
@@ -91,6 +100,7 @@ class GraphPrompting(TextPrompting):
                 for each in values["inferences"]
             ],
             "counts": [[*conclusion, count] for conclusion, count in sorted(counts.items())],
+            "weights": values["derivation"].weights,
             **values.get("decision", {}),
             "turns": super().evidence_of(dialogue),
         }
