@@ -7,7 +7,7 @@ from support.texts import Bench, conversations, corpus_of, edited, task_of
 
 from stanceflow.errors import UserError
 from stanceflow.methods.texts.words import crossnet
-from stanceflow.methods.texts.words.training import run_lstm
+from stanceflow.methods.texts.words.layers import Words, convolve, run_lstm
 
 FIRST = np.array([0])
 
@@ -20,6 +20,43 @@ def task(tmp_path_factory):
 
 def pair(bench, row, task, **edit):
     return bench.network(row, task), bench.network(row, edited(task, 0, **edit))
+
+
+def batch(lengths):
+    torch.manual_seed(0)
+    real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    table = torch.randn(6, 4) * (torch.arange(6) > 0)[:, None]
+    return Words(table.requires_grad_(), torch.randint(6, real.shape) * real, real)
+
+
+def assert_same_with_gradients(ours, theirs, words, layer):
+    torch.testing.assert_close(ours, theirs)
+    wrt = [words.table, *layer.parameters()]
+    sums = (sum(part.square().sum() for part in each) for each in (ours, theirs))
+    torch.testing.assert_close(*(torch.autograd.grad(total, wrt) for total in sums))
+
+
+@pytest.mark.parametrize("lengths", [[1], [3, 9, 1, 9, 4]])
+def test_the_lstm_is_torchs_own_on_each_text_alone(lengths):
+    words, lstm = batch(lengths), torch.nn.LSTM(4, 3, bidirectional=True)
+    start = torch.randn(2, 2, len(lengths), 3)
+    states, memory = run_lstm(lstm, words, tuple(start))
+    ours, theirs = [], []
+    for item, length in enumerate(lengths):
+        alone, last = lstm(words.vectors[item, :length], tuple(start[:, :, item].contiguous()))
+        ours += [states[item, :length], *(each[:, item] for each in memory)]
+        theirs += [alone, *last]
+    assert_same_with_gradients(ours, theirs, words, lstm)
+
+
+@pytest.mark.parametrize("lengths", [[1], [3, 9, 1, 9, 6]])
+def test_the_convolution_is_torchs_own_on_each_text_alone(lengths):
+    words, layer = batch(lengths), torch.nn.Conv1d(4, 2, 3)
+    outputs, items = convolve(layer, words, 5)
+    padded = words.table[torch.nn.functional.pad(words.places, (0, 5))].mT
+    theirs = [layer(padded[item, :, : max(5, n)]).T for item, n in enumerate(lengths)]
+    ours = [outputs[items == item] for item in range(len(lengths))]
+    assert_same_with_gradients(ours, theirs, words, layer)
 
 
 def test_bilstm_reads_word_order_and_not_the_target(bench, task):
@@ -55,9 +92,7 @@ def test_the_target_reaches_crossnet_through_the_first_states_alone(bench, task,
     assert not torch.allclose(first(FIRST), second(FIRST))
     weights = first.attended(np.array([0, 1]))[1][..., 0]
     assert (weights[0].std() > 0, weights[1].tolist()) == (True, [1, 0, 0, 0])
-    monkeypatch.setattr(
-        crossnet, "run_lstm", lambda lstm, words, real, start=None: run_lstm(lstm, words, real)
-    )
+    monkeypatch.setattr(crossnet, "run_lstm", lambda lstm, words, start=None: run_lstm(lstm, words))
     assert torch.equal(first(FIRST), second(FIRST))
     assert first.train()(FIRST).isfinite().all()
 
@@ -67,7 +102,7 @@ def test_a_glove_file_replaces_the_embedding_table(tmp_path, tiny_encoder, task,
     (tmp_path / "glove.txt").write_text(header + "more 3 4\nunused 5 6\ntea 1 2\n")
     bench = Bench(tmp_path, tiny_encoder, files={"word_vectors": str(tmp_path / "glove.txt")})
     assert bench.plan.text_variants["bilstm"].name == "BiLSTM (with glove.txt)"
-    vectors, _ = bench.network("bilstm", task).text(FIRST)
+    vectors = bench.network("bilstm", task).text(FIRST).vectors
     assert vectors[0].tolist() == [[1, 2], [0, 0], [3, 4], [1, 2]]
     (tmp_path / "glove.txt").write_text("tea is nice\n")
     with pytest.raises(UserError, match="not a GloVe text file"):

@@ -3,7 +3,8 @@
 import numpy as np
 from torch import Tensor, nn
 
-from stanceflow.methods.texts.words.training import WordClassifier, WordMethod, run_lstm
+from stanceflow.methods.texts.words.layers import run_lstm
+from stanceflow.methods.texts.words.training import WordClassifier, WordMethod
 from stanceflow.tasks.texts import TextTask
 
 
@@ -15,7 +16,7 @@ class BiLstmNetwork(WordClassifier):
         self.classify = nn.Sequential(nn.Dropout(dropout), nn.Linear(2 * hidden, self.classes))
 
     def forward(self, items: np.ndarray) -> Tensor:
-        _, (last, _) = run_lstm(self.lstm, *self.text(items))
+        _, (last, _) = run_lstm(self.lstm, self.text(items))
         return self.classify(last.transpose(0, 1).flatten(1))
 
 

@@ -6,7 +6,8 @@ The attention is normalised over positions, as the method describes it.
 import numpy as np
 from torch import Tensor, nn
 
-from stanceflow.methods.texts.words.training import WordClassifier, WordMethod, attention, run_lstm
+from stanceflow.methods.texts.words.layers import run_lstm
+from stanceflow.methods.texts.words.training import WordClassifier, WordMethod, attention
 from stanceflow.tasks.texts import TextTask
 
 _DENSE, _PENALTY = 64, 1e-4
@@ -30,10 +31,10 @@ class CrossNetNetwork(WordClassifier):
 
     def attended(self, items: np.ndarray) -> tuple[Tensor, Tensor]:
         """The text's states, and their weights."""
-        words, real = self.text(items)
-        _, start = run_lstm(self.target_lstm, *self.target(items))
-        states, _ = run_lstm(self.text_lstm, words, real, start)
-        return states, attention(self.score(states), real)
+        words = self.text(items)
+        _, start = run_lstm(self.target_lstm, self.target(items))
+        states, _ = run_lstm(self.text_lstm, words, start)
+        return states, attention(self.score(states), words.real)
 
     def forward(self, items: np.ndarray) -> Tensor:
         states, weights = self.attended(items)

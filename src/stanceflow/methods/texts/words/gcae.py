@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from stanceflow.methods.texts.words.layers import convolve
 from stanceflow.methods.texts.words.training import WordClassifier, WordMethod
 from stanceflow.tasks.texts import TextTask
 
@@ -26,14 +27,13 @@ class GcaeNetwork(WordClassifier):
         self.classify = nn.Linear(len(KERNELS) * filters, self.classes)
 
     def forward(self, items: np.ndarray) -> Tensor:
-        (words, real), (target, named) = self.text(items), self.target(items)
-        shift = self.shift((self.aspect(target.mT).relu() * named[:, None]).amax(dim=2))
-        words = nn.functional.pad(words.mT, (0, max(KERNELS) - 1))
-        lengths, features = real.sum(dim=1).clamp(min=max(KERNELS)), []
-        for size, content, gate in zip(KERNELS, self.contents, self.gates, strict=True):
-            gated = content(words).tanh() * (gate(words) + shift[..., None]).relu()
-            outside = torch.arange(gated.shape[2], device=real.device) > lengths[:, None] - size
-            features.append(gated.masked_fill(outside[:, None], -torch.inf).amax(dim=2))
+        words, target = self.text(items), self.target(items)
+        aspect = self.aspect(target.vectors.mT).relu() * target.real[:, None]
+        shift, features = self.shift(aspect.amax(dim=2)), []
+        for layers in zip(self.contents, self.gates, strict=True):
+            (content, item), (gate, _) = (convolve(each, words, max(KERNELS)) for each in layers)
+            gated = content.tanh() * (gate + shift.index_select(0, item)).relu()
+            features.append(torch.segment_reduce(gated, "max", lengths=item.bincount()))
         return self.classify(self.dropout(torch.cat(features, dim=1)))
 
 

@@ -5,10 +5,10 @@ tell targets apart.
 """
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
-from stanceflow.methods.texts.words.training import WordClassifier, WordMethod, attention, run_lstm
+from stanceflow.methods.texts.words.layers import run_lstm
+from stanceflow.methods.texts.words.training import WordClassifier, WordMethod, attention
 from stanceflow.tasks.texts import TextTask
 
 
@@ -21,12 +21,14 @@ class TanNetwork(WordClassifier):
         self.classify = nn.Sequential(nn.Dropout(dropout), nn.Linear(2 * hidden, self.classes))
 
     def weights(self, items: np.ndarray) -> Tensor:
-        (words, real), (target, named) = self.text(items), self.target(items)
-        mean = target.sum(dim=1, keepdim=True) / named.sum(dim=1)[:, None, None]
-        return attention(self.score(torch.cat([words, mean.expand_as(words)], dim=2)), real)
+        words, target = self.text(items), self.target(items)
+        mean = target.vectors.sum(dim=1, keepdim=True) / target.real.sum(dim=1)[:, None, None]
+        of_word, of_target = self.score.weight.T.chunk(2)
+        scores = (words.table @ of_word)[words.places] + mean @ of_target + self.score.bias
+        return attention(scores, words.real)
 
     def forward(self, items: np.ndarray) -> Tensor:
-        states, _ = run_lstm(self.lstm, *self.text(items))
+        states, _ = run_lstm(self.lstm, self.text(items))
         return self.classify((self.weights(items) * states).sum(dim=1))
 
 

@@ -8,18 +8,17 @@ import numpy as np
 import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+from torch.nn.utils.rnn import pad_sequence
 
 from stanceflow.methods.classifier import Classifier
 from stanceflow.methods.contract import State
 from stanceflow.methods.finetuning import FineTuning, FineTuningSettings
 from stanceflow.methods.texts.chains import Chains, truncate_turns
+from stanceflow.methods.texts.words.layers import Words
 from stanceflow.methods.texts.words.word_vectors import NO_WORD, FileWords, TableWords
 from stanceflow.tasks.texts import TextTask
 
 _PIECE = 64
-
-Memory = tuple[Tensor, Tensor]  # An LSTM's hidden and cell states.
 
 
 class WordSettings(FineTuningSettings):
@@ -50,12 +49,12 @@ class Embedded(nn.Module):
         zeros = torch.zeros(len(trained) + 1, self.width)
         self.changes = nn.Embedding.from_pretrained(zeros, freeze=False, padding_idx=0)
 
-    def forward(self, rows: Iterable[np.ndarray]) -> tuple[Tensor, Tensor]:
-        """Return the padded vectors (item, word, width), and which words are real."""
+    def forward(self, rows: Iterable[np.ndarray]) -> Words:
         places = [torch.from_numpy(np.searchsorted(self.ids, row)) for row in rows]
         padded = pad_sequence(places, batch_first=True, padding_value=-1).to(self.fixed.device)
-        known = padded.clamp(min=0)
-        return self.fixed[known] + self.changes(self.slots[known]), padded >= 0
+        known = nn.functional.pad(padded[padded > 0].unique(), (1, 0))
+        table = self.fixed[known] + self.changes(self.slots[known])
+        return Words(table, torch.searchsorted(known, padded), padded >= 0)
 
 
 class WordClassifier(Classifier):
@@ -73,10 +72,10 @@ class WordClassifier(Classifier):
         self.embed = Embedded(words, np.unique(np.concatenate(self.texts + self.targets)), trained)
         self.width, self.classes = self.embed.width, len(task.classes)
 
-    def text(self, items: np.ndarray) -> tuple[Tensor, Tensor]:
+    def text(self, items: np.ndarray) -> Words:
         return self.embed(self.texts[item] for item in items)
 
-    def target(self, items: np.ndarray) -> tuple[Tensor, Tensor]:
+    def target(self, items: np.ndarray) -> Words:
         return self.embed(self.targets[item] for item in items)
 
     def pieces(self, items: np.ndarray) -> Iterable[np.ndarray]:
@@ -86,17 +85,6 @@ class WordClassifier(Classifier):
 def _joined(turns: list[list[int]]) -> np.ndarray:
     """Join the turns with NO_WORD between them. The result is never empty."""
     return np.array([token for turn in turns for token in (*turn, NO_WORD)][:-1] or [NO_WORD])
-
-
-def run_lstm(
-    lstm: nn.LSTM, vectors: Tensor, real: Tensor, start: Memory | None = None
-) -> tuple[Tensor, Memory]:
-    """Return the states at each real word, and the last state of each direction."""
-    packed = pack_padded_sequence(
-        vectors, real.sum(1).cpu(), batch_first=True, enforce_sorted=False
-    )
-    states, memory = lstm(packed, start)
-    return pad_packed_sequence(states, batch_first=True)[0], memory
 
 
 def attention(scores: Tensor, real: Tensor) -> Tensor:
