@@ -1,6 +1,7 @@
 """One epoch of BERT-base on Trump's users, beside the Trainer with padding to the maximum length.
 
-With --every N, only every Nth training user is used, in order of length.
+With --every N, only every Nth training user is used, in order of length. The Trainer runs in float32.
+Ours does too, and runs again in bfloat16 if the processor has it.
 """
 
 import tempfile
@@ -11,19 +12,28 @@ import torch
 from common import PLAN, options, peak_gb, timed, trump
 from transformers import AutoModelForSequenceClassification, Trainer, TrainingArguments
 
+from stanceflow.encoding.precision import processor_has
 from stanceflow.encoding.tokens import Tokenizer
 from stanceflow.runs.loading import start
 
 torch.set_num_threads(1)
 every, task = options(__doc__, every=1).every, trump("bert")
 spec = PLAN.user_variants["bert"].spec(PLAN.user_datasets["trump"])
-method = start(spec, spec.candidates[0] | {"epochs": 1, "mixed_precision": False}, 42)
+method = start(spec, spec.candidates[0] | {"epochs": 1}, 42)
 settings, backbone = method.settings, method.materials.backbone
 rows = Tokenizer(backbone, settings.max_tokens).encode(task.interactions.documents())
 users = np.array(sorted(task.train, key=lambda user: len(rows[user]))[every // 2 :: every])
 
-# Ours also loads the model, validates on one user and copies the weights.
-_, ours = timed(lambda: method.fit(replace(task, train=users, validation=task.validation[:1])))
+
+def epoch(mixed_precision: bool) -> float:
+    """Ours also loads the model, validates on one user and copies the weights."""
+    own = start(spec, settings.model_dump() | {"mixed_precision": mixed_precision}, 42)
+    return timed(lambda: own.fit(replace(task, train=users, validation=task.validation[:1])))[1]
+
+
+ours = {"float32": epoch(False)} | (
+    {"bfloat16": epoch(True)} if processor_has("avx512_bf16") else {}
+)
 memory = peak_gb()
 
 examples = [
@@ -47,6 +57,7 @@ with tempfile.TemporaryDirectory() as folder:
     _, theirs = timed(Trainer(model, arguments, train_dataset=examples).train)
 
 tokens = sum(len(rows[user]) for user in users)
-print(f"Fine-tuning: {len(users)} users, {tokens / ours:.0f} tokens/s, {memory:.1f} GB")
-print(f"  against the Trainer: {theirs / ours:.2f}x", end="")
-print(f" (its padding is {1 - tokens / (len(users) * settings.max_tokens):.0%})")
+padded = 1 - tokens / (len(users) * settings.max_tokens)
+print(f"Fine-tuning: {len(users)} users, {memory:.1f} GB. The Trainer's padding is {padded:.0%}.")
+for name, seconds in ours.items():
+    print(f"  {name}: {tokens / seconds:.0f} tokens/s, {theirs / seconds:.2f}x the Trainer")

@@ -68,10 +68,7 @@ def test_the_other_rows_are_tested_against_lsd(project):
 
 
 def test_the_estimate_covers_every_stage_and_sends_nothing(project):
-    calls = {
-        row["Row"].partition(" (")[0]: int(row["Calls to make"])
-        for row in project.estimate
-    }
+    calls = {row["Row"].partition(" (")[0]: int(row["Calls to make"]) for row in project.estimate}
     assert project.sent_by_then == 0
     assert calls == {
         **{"Targets for LSD": 18, "Edges for LSD": 20, "LSD": 6, "LSD, k = 1": 6},

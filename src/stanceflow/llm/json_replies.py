@@ -31,7 +31,7 @@ def text_of(characters: int) -> JsonSchema:
 
 def read_object(reply: Reply) -> dict[str, Any]:
     """Return the reply's last whole object, with its keys in lower case. It is empty if none is."""
-    text, found, end = reply.text, {}, 0
+    text, found, end = reply.text, dict[str, Any](), 0
     for opening in re.finditer(r'\{(?=\s*")', text):
         if opening.start() >= end:
             with suppress(ValueError):
