@@ -1,7 +1,7 @@
 """One epoch of BERT-base on Trump's users, beside the Trainer with padding to the maximum length.
 
-With --every N, only every Nth training user is used, in order of length. The Trainer runs in float32.
-Ours does too, and runs again in bfloat16 if the processor has it.
+With --every N, only every Nth training user is used, in order of length. Both run in float32,
+and ours again in bfloat16 if the processor has it.
 """
 
 import tempfile
