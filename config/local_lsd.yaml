@@ -18,3 +18,14 @@ method_settings:
   edges: {goals: 0} # A node is asked only about the targets of the texts that mention it.
 method_entries:
   reading: {variant_of: lsd_coded, name: "Stanceflow's reasoner, no graph", settings: {hops: 0}}
+
+compare:
+  lsd:
+    rows:
+      [lsd, lsd_k2, lsd_k1, lsd_k0, lsd_direct, lsd_coded, reading, dqa, dqa_k1, dqa_k2, dqa_k3,
+       texts/majority, coin, general]
+    reference: lsd
+    targets: &both [sem16/atheism, sem16/feminism]
+  graph_in_lsd: {rows: [lsd, lsd_k0], targets: *both}
+  graph_in_dqa: {rows: [dqa_k3, dqa], targets: *both}
+  graph_in_code: {rows: [lsd_coded, reading], targets: *both}
