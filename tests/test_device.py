@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+from transformers import AutoModel
 
 from stanceflow.encoding import device as devices
 from stanceflow.errors import UserError
@@ -70,3 +71,7 @@ def test_mixed_precision_follows_its_setting_when_predicting(gpu, monkeypatch, m
     method = Probe(settings, Materials(), 0)
     assert method.predict(None, {}, np.arange(1)) == mixed
     assert method.notes["device"] == "cuda (Model T)"
+
+
+def test_models_ask_for_no_kernel_from_the_hub(tiny_encoder):
+    assert not AutoModel.from_pretrained(tiny_encoder.folder).use_kernels

@@ -18,6 +18,9 @@ from stanceflow.job import log
 
 _CHOICES = ["auto", "cpu", "cuda"]
 
+# On a GPU, transformers would download unpinned kernels, and fail on a node with no network.
+os.environ.setdefault("USE_HUB_KERNELS", "NO")
+
 
 def device() -> torch.device:
     return _choose(os.environ.get("STANCEFLOW_DEVICE") or "auto")
