@@ -246,6 +246,13 @@ def test_gda_cl_writes_every_stance_on_the_unseen_target_from_its_name_alone(
     assert (groups[0][1:] == groups[0][0]).sum() == 2
 
 
+def test_gda_cl_writes_for_the_validation_targets_if_nothing_is_tested(bench, task):
+    task = replace(task, test=task.test[:0])
+    wider = bench.method("gda_cl", task, rounds=0).augmented(task)
+    written = set(wider.texts.target[wider.train[len(task.train) :]])
+    assert written == set(task.texts.target[task.validation])
+
+
 def test_sscl_uses_sentiment_in_the_loss_alone(bench, task, monkeypatch):
     assert sentiments(["awful", "lovely", "a chair"]).tolist() == [NEGATIVE, POSITIVE, NEUTRAL]
     network, items = bench.network("sscl", task), task.train[:8]

@@ -78,7 +78,8 @@ class GdaCl(TransformerMethod):
             written = _written(generator, conditions)
             weights = self._realness(task, task.train[drawn], written, random)
             self._tune(generator, written.assign(weight=weights / weights.mean()), 1, random)
-        wanted = list(product(task.texts.target.iloc[task.test].unique(), task.classes))
+        unseen = task.test if len(task.test) else task.validation  # New data has no test part.
+        wanted = list(product(task.texts.target.iloc[unseen].unique(), task.classes))
         each = max(1, settings.generated // len(wanted))
         written = _written(generator, dict.fromkeys(wanted, each))
         self.notes["generated"] = len(written)
