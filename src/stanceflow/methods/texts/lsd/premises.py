@@ -43,7 +43,8 @@ class GraphPrompting(TextPrompting):
 
     def dialogues(self, task: TextTask, state: State, items: np.ndarray) -> list[Dialogue]:
         mentions, edges = (pd.read_parquet(self.materials.stage(n)) for n in ("mentions", "edges"))
-        known = {*mentions.node.dropna(), *node_names(task.texts.target).values()}
+        goals = node_names(task.texts.target)
+        known = {*mentions.node.dropna(), *goals.values()}
         mentions = mentions[mentions.id.isin(task.ids[items])]
         if mentions.id.nunique() < len(items):
             raise UserError(
@@ -54,7 +55,7 @@ class GraphPrompting(TextPrompting):
         for id_, node, stance in mentions[["id", "node", "stance"]].dropna().to_numpy():
             facts[id_].append((node, stance))
         reasoner = Reasoner(StanceGraph.of(edges), self.settings)
-        goals, dialogues = node_names(task.texts.target), super().dialogues(task, state, items)
+        dialogues = super().dialogues(task, state, items)
         for id_, dialogue in zip(task.ids[items], dialogues, strict=True):
             goal = goals.get(node_key(dialogue.values["thread"]["target"]), "")
             derived = reasoner.derive(facts[id_], goal)
