@@ -49,6 +49,24 @@ def test_one_shot_shows_one_train_example_and_the_chain_without_labels(bench, ta
     assert all(text in prompt for text in [*task.texts.text[:3], "{{ 7 * 7 }}"])
 
 
+@pytest.mark.parametrize(
+    ("reply", "stance"),
+    [
+        ("Supporting", "favor"),
+        ("Opposes\n\nExplanation: the text mocks tea.", "against"),
+        ("**Against**\nThe author is in favor of coffee.", "against"),
+        ("Against\nOr so it seems.\nFINAL ANSWER: favor", "favor"),
+        ("Favor:\n- It is warm.\nAgainst:\n- It stains.\nOn the whole, against.", "against"),
+        ('"Against"\nThat is all that the author wrote.', None),
+        ("Tea\nThe text is about it.", None),
+    ],
+)
+def test_a_one_word_answer_may_be_followed_by_its_reasons(bench, task, llm, reply, stance):
+    llm.reply = lambda prompt: reply
+    (scores,) = bench.method("dqa_local", task).predict(task, {}, np.array([3]))
+    assert (None if np.isnan(scores).all() else task.classes[scores.argmax()]) == stance
+
+
 def test_deem_keeps_proven_experts_and_retrieves_by_text(bench, task, llm):
     rare = task.texts.text[task.train[0]]
 

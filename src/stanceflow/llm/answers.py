@@ -61,6 +61,17 @@ class Extractor:
         """Return the class that a value of a JSON reply names."""
         return None if answer is None else self._synonyms.exactly(str(answer))
 
+    def leading(self, reply: Reply) -> str | None:
+        """Return the class that is the whole first line of a longer reply with no FINAL ANSWER.
+
+        If another class has a line of its own too, those lines are headings, and not an answer.
+        """
+        first, *others = reply.text.strip().splitlines() or [""]
+        if not others or reply.refused or _MARKER.search(reply.text) or _QUOTATION.search(first):
+            return None
+        label = self._synonyms.exactly(first)
+        return label if set(map(self._synonyms.exactly, others)) <= {label, None} else None
+
     def label(self, reply: Reply, shown: Sequence[str] = ()) -> str | None:
         """`shown` has the users' texts from the prompt, so that an echo of them decides nothing."""
         if reply.refused:

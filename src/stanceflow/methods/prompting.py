@@ -66,5 +66,8 @@ class Prompting(LlmWorker, Method[T]):
         for dialogue in dialogues:
             dialogue.values |= {**self.materials.brief, "classes": task.classes, "hints": synonyms}
         return self.run_dialogues(
-            dialogues, lambda each: extractor.label(self.converse(each), each.shown)
+            dialogues, lambda each: self.label_in(self.converse(each), each, extractor)
         )
+
+    def label_in(self, reply: Reply, dialogue: Dialogue, extractor: Extractor) -> str | None:
+        return extractor.label(reply, dialogue.shown)

@@ -6,10 +6,14 @@ import numpy as np
 from pydantic import PositiveInt
 
 from stanceflow.datasets.classes import STANCE_SYNONYMS
+from stanceflow.llm.answers import Extractor
+from stanceflow.llm.reply import Reply
 from stanceflow.methods.contract import State
 from stanceflow.methods.llm_worker import Dialogue, LlmWorker, PromptingSettings
 from stanceflow.methods.prompting import Prompting
 from stanceflow.tasks.texts import TextTask
+
+_PARTICIPLES = {"against": ["opposing"], "favor": ["supporting"], "none": []}
 
 
 class TranscriptSettings(PromptingSettings):
@@ -35,7 +39,11 @@ def transcript(task: TextTask, item: int, settings: TranscriptSettings) -> dict[
 
 def stance_synonyms(classes: list[str]) -> dict[str, list[str]]:
     """Return the other words that an answer may use for those of `classes` that are stances."""
-    return {name: words for name, words in STANCE_SYNONYMS.items() if name in classes}
+    return {
+        name: [*words, *_PARTICIPLES[name]]
+        for name, words in STANCE_SYNONYMS.items()
+        if name in classes
+    }
 
 
 def dialogue_about(worker: LlmWorker, *transcripts: dict[str, Any], **values: Any) -> Dialogue:
@@ -59,3 +67,7 @@ class TextPrompting(Prompting[TextTask]):
 
     def synonyms(self, classes: list[str]) -> dict[str, list[str]]:
         return stance_synonyms(classes)
+
+    def label_in(self, reply: Reply, dialogue: Dialogue, extractor: Extractor) -> str | None:
+        """A model that is asked for one word often gives it, and then explains."""
+        return extractor.leading(reply) or super().label_in(reply, dialogue, extractor)

@@ -6,7 +6,6 @@ from stanceflow.llm.reply import Reply
 from stanceflow.methods.llm_worker import Dialogue
 from stanceflow.methods.texts.llm.transcripts import stance_synonyms
 from stanceflow.methods.texts.lsd.premises import GraphPrompting
-from stanceflow.tasks.texts import TextTask
 
 # Of the statement that the text supports the target.
 _TRUTH_VALUES = {"favor": "true", "against": "false", "none": "unknown"}
@@ -34,12 +33,7 @@ class Lsd(OnePrompt):
         form = object_of(logic=text_of(300), reading=reading, answer=answer)
         return dialogue.ask("question", schema=form)
 
-    def labels(self, task: TextTask, dialogues: list[Dialogue]) -> list[str | None]:
-        extractor = Extractor(task.classes, self.synonyms(task.classes))
-
-        def label(dialogue: Dialogue) -> str | None:
-            said = read_object(self.converse(dialogue))
-            dialogue.values["decision"] = {"said": said}
-            return extractor.word(said.get("answer"))
-
-        return self.run_dialogues(dialogues, label)
+    def label_in(self, reply: Reply, dialogue: Dialogue, extractor: Extractor) -> str | None:
+        said = read_object(reply)
+        dialogue.values["decision"] = {"said": said}
+        return extractor.word(said.get("answer"))
