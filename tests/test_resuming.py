@@ -38,7 +38,10 @@ class Mortal(Gcae):
 
 @pytest.fixture
 def epochs(monkeypatch):
-    """It gives each epoch its score, and interrupts the epoch `stop`. Losses become random."""
+    """It gives each epoch its score, and interrupts the epoch `stop`. Losses become random.
+
+    In an epoch that scores 0, all validation items get one class.
+    """
 
     class Epochs:
         done, stop, scores = 0, None, range(100)
@@ -47,6 +50,8 @@ def epochs(monkeypatch):
             if self.done + 1 == self.stop:
                 self.stop = None
                 raise KeyboardInterrupt
+            scores[:] = [1, 0, 0]
+            scores[0, 1] = 2 * self.scores[self.done]
             self.done += 1
             return self.scores[self.done - 1]
 
@@ -82,6 +87,18 @@ def test_no_finished_epoch_is_repeated(tmp_path, tiny_encoder, epochs, row, stop
     assert epochs.done == total
     assert resumed.record["fit"]["best_epoch"] == whole.record["fit"]["best_epoch"]
     np.testing.assert_equal(resumed.state, whole.state)
+
+
+@pytest.mark.parametrize(
+    ("scores", "total", "best"), [([0, 0, 0, 3, 1, 1, 9], 6, 4), ([2, 1, 0, 0, 1, 9, 9], 5, 1)]
+)
+def test_an_epoch_that_gives_all_items_one_class_uses_up_no_patience(
+    tmp_path, tiny_encoder, epochs, scores, total, best
+):
+    task = task_of(corpus_of(conversations(8), tmp_path))[0]
+    spec, epochs.scores = Bench(tmp_path, tiny_encoder).spec("bilstm", task), scores
+    fitted = fit(spec, task, spec.candidates[0] | {"epochs": 7, "patience": 2}, 1)
+    assert (epochs.done, fitted.record["fit"]["best_epoch"]) == (total, best)
 
 
 def test_a_killed_job_resumes(tmp_path):

@@ -24,6 +24,7 @@ class History:
 
     epoch: int = 0
     best_epoch: int = 0
+    without_gain: int = 0  # The epochs since then that count towards `patience`.
     best_score: float = -1.0
     best: State = field(default_factory=dict)  # Its weights.
 

@@ -65,7 +65,7 @@ class FineTuning(Method[T]):
         checkpoint = Checkpoint(path, random, network=network, optimiser=optimiser, rates=schedule)
         past = checkpoint.resume()
         meter = Progress("Training", sum(steps[past.epoch :]), "step")
-        while past.epoch < settings.epochs and past.epoch - past.best_epoch != settings.patience:
+        while past.epoch < settings.epochs and past.without_gain != settings.patience:
             items = epoch_items[past.epoch]
             network.before_epoch(items)
             network.train()
@@ -79,10 +79,15 @@ class FineTuning(Method[T]):
                 schedule.step()
                 meter.advance()
             with self._precision():
-                score = validation_score(task, _scores(network, task.validation))
+                scores = _scores(network, task.validation)
+            score = validation_score(task, scores)
             past.epoch += 1
             if score > past.best_score:
                 past.best_score, past.best_epoch, past.best = score, past.epoch, weights_of(network)
+                past.without_gain = 0
+            # A network often gives every item the commonest class for some epochs, and then learns.
+            elif len(np.unique(scores.argmax(axis=1))) > 1:
+                past.without_gain += 1
             checkpoint.save(past)
             log.info("Epoch %d: %.2f on validation", past.epoch, score)
         self.notes.update(best_epoch=past.best_epoch, validation=past.best_score)
