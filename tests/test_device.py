@@ -8,6 +8,7 @@ from transformers import AutoModel
 from stanceflow.encoding import device as devices
 from stanceflow.errors import UserError
 from stanceflow.methods import finetuning
+from stanceflow.methods.classifier import Classifier
 from stanceflow.methods.contract import Materials
 
 
@@ -61,9 +62,12 @@ def test_a_device_that_cannot_be_had_is_an_error(gpu, asked, condition, message)
 
 @pytest.mark.parametrize("mixed", [True, False])
 def test_mixed_precision_follows_its_setting_when_predicting(gpu, monkeypatch, mixed):
+    class Empty(Classifier):
+        forward = None
+
     class Probe(finetuning.FineTuning):
         def classifier(self, task):
-            return torch.nn.Identity()
+            return Empty()
 
     gpu("cuda", "working")
     monkeypatch.setattr(finetuning, "_scores", lambda *_: torch.is_autocast_enabled("cuda"))

@@ -36,12 +36,12 @@ def batch_tokens() -> int:
     return 16_384 if device().type == "cuda" else 1_024
 
 
-def place(network: nn.Module) -> None:
+def place(network: nn.Module, first_token_only: bool = False) -> None:
     """Move a network to the device. On the CPU, switch it to faster layers with the same result."""
     _announce(device_name())
     if device().type == "cpu":
         use_onednn(network)
-        drop_padding(network)
+        drop_padding(network, first_token_only)
         drop_far_positions(network)
     network.to(device())
 

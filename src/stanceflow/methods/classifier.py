@@ -19,6 +19,7 @@ class Classifier(nn.Module, ABC):
     pretrained = {"transformer": 1}
     lengths: np.ndarray  # Tokens of each item.
     whole_batches = False  # True if an item's loss depends on the others in its batch.
+    first_token_only = False  # True if it reads nothing else of its transformer's output.
 
     @abstractmethod
     def forward(self, items: np.ndarray) -> Tensor:

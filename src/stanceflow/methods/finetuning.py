@@ -57,7 +57,7 @@ class FineTuning(Method[T]):
     def fit(self, task: T) -> State:
         self.prepared = self.prepare(task)
         settings, network = self.settings, self.classifier(task)
-        place(network)
+        place(network, network.first_token_only)
         epoch_items = [self.epoch_items(task, epoch) for epoch in range(1, settings.epochs + 1)]
         steps = [math.ceil(len(items) / settings.batch_size) for items in epoch_items]
         optimiser, schedule = make_optimiser(network, settings, sum(steps))
@@ -102,7 +102,7 @@ class FineTuning(Method[T]):
         }
         network = self.classifier(task)
         restore(network, state)
-        place(network)
+        place(network, network.first_token_only)
         self.notes["device"] = device_name()
         with autocast(self.settings.mixed_precision):
             return _scores(network, items)

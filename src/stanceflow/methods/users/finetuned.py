@@ -13,6 +13,8 @@ from stanceflow.tasks.users import UserTask
 
 
 class DocumentClassifier(Classifier):
+    first_token_only = True
+
     def __init__(self, task: UserTask, backbone: Backbone, max_tokens: int) -> None:
         super().__init__()
         self.tokenizer = Tokenizer(backbone, max_tokens)

@@ -9,6 +9,8 @@ from stanceflow.tasks.texts import TextTask
 
 
 class PairClassifier(TransformerClassifier):
+    first_token_only = True
+
     def __init__(self, transformer: nn.Module, layouts: Layouts, dropout: float) -> None:
         super().__init__(transformer, layouts, layouts.pair)
         self.classify = nn.Sequential(nn.Dropout(dropout), nn.Linear(self.width, self.classes))
