@@ -29,7 +29,8 @@ demo: $(READY)
 
 # MIRROR=folder also runs the tests on real data.
 test: $(READY)
-	STANCEFLOW_MIRROR=$(MIRROR) $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	STANCEFLOW_MIRROR=$(MIRROR) $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile \
+		--no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

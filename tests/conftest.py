@@ -11,6 +11,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Start the files that run Snakemake or train, so that no worker ends alone on a long one."""
+    items.sort(key=lambda item: not {"Project", "Bench"} & vars(item.module).keys())
+
+
 @pytest.fixture(scope="session")
 def mirror():
     """The folder of real data files, which cannot ship with the project."""
