@@ -1,6 +1,7 @@
 """An LLM's row labels a user's sheet, against a scripted server."""
 
 import math
+import re
 
 import pandas as pd
 import pytest
@@ -20,8 +21,13 @@ def with_tokens(prompt, attempt):
     word = "favor" if "love" in own else "against" if "hate" in own else "Pardon?"
     likeliest = {word[:3]: 0.6, "None": 0.2, "The": 0.2}
     top = [{"token": token, "logprob": math.log(odds)} for token, odds in likeliest.items()]
-    response = completion(word)
-    response[1]["choices"][0]["logprobs"] = {"content": [{"token": word[:3], "top_logprobs": top}]}
+    reasons = "\nThe author is a fan of it, and so in favor of more." * 2 * (word == "favor")
+    response = completion(word + reasons)
+    tokens = [{"token": word[:3], "top_logprobs": top}] + [
+        {"token": token, "top_logprobs": [{"token": token, "logprob": 0}]}
+        for token in re.findall(r"\s*\S+", word[3:] + reasons)
+    ]
+    response[1]["choices"][0]["logprobs"] = {"content": tokens}
     return response
 
 
@@ -73,9 +79,24 @@ def test_a_server_without_token_probabilities_still_answers(tmp_path):
         ),
         ([("against", {"against": 1}), (" favor", {" favor": 0.9, " none": 0.1})], [0, 0.9, 0.1]),
         ([("I", {"I": 0.5, "none": 0.5})], [0, 1, 0]),
+        (
+            [
+                ("favor", {"favor": 3, "none": 1}),
+                (", as", {}),
+                (" f", {" f": 1, " a": 9}),
+                ("ans", {}),
+            ],
+            [0, 0.75, 0.25],
+        ),
         ([], [0, 1, 0]),
     ],
 )
 def test_probabilities_come_from_the_token_that_gave_the_answer(tokens, expected):
     found = Extractor(STANCES, STANCE_SYNONYMS).probabilities(Reply(tokens=tokens), "favor")
     assert found == pytest.approx(expected)
+
+
+def test_the_reasons_after_an_answer_give_no_probabilities():
+    tokens = [(" in", {}), (" favor", {" favor": 1, " none": 9})]
+    reply = Reply("<think>Hm.</think>Favor\nThe author is in favor", tokens=tokens)
+    assert Extractor(STANCES, STANCE_SYNONYMS).probabilities(reply, "favor") == [0, 1, 0]

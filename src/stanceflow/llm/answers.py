@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from stanceflow.llm.prompts import QUOTED_MARKER, inert
-from stanceflow.llm.reply import Reply
+from stanceflow.llm.reply import FIRST_TOKENS, LAST_TOKENS, Reply
 from stanceflow.phrases import Phrases, spelling, words_of
 
 _MARKER = re.compile(r"(?i)final[ _]answer[ *_`]*(?::|：|=|-|\bis\b|$)", re.M)
@@ -34,12 +34,18 @@ class Extractor:
         self._classes, self._words = list(classes), [(spelling(w), c) for w, c in [*others, *own]]
 
     def probabilities(self, reply: Reply, label: str) -> list[float]:
-        """Return one for each class, from the last token that begins a word for `label`.
+        """Return one for each class, from the token that begins the answer.
 
-        If the reply has no such token, `label` is certain.
+        If that token was not kept, `label` is certain.
         """
-        for token, likeliest in reversed(reply.tokens):
-            if self._begun(token) == label:
+        texts = [token for token, _ in reply.tokens]
+        places = range(len(texts))[-LAST_TOKENS:][::-1]
+        if self.leading(reply) == label:  # Its reasons may name the class again.
+            first = texts[:FIRST_TOKENS]
+            places = range(len(first) if reply.text.startswith("".join(first).strip()) else 0)
+        for place in places:
+            token, likeliest = reply.tokens[place]
+            if self._begun(token) == label == self._opening("".join(texts[place:])):
                 sums = [
                     sum(odds for other, odds in likeliest.items() if self._begun(other) == name)
                     for name in self._classes
@@ -47,6 +53,11 @@ class Extractor:
                 if sums[self._classes.index(label)]:
                     return [each / sum(sums) for each in sums]
         return [float(name == label) for name in self._classes]
+
+    def _opening(self, text: str) -> str | None:
+        """The class that the text's first whole words name: "a fan" does not begin "against"."""
+        found = self._synonyms.find(words_of(text))
+        return next((label for label, start, _ in found if start == 0), None)
 
     def _begun(self, token: str) -> str | None:
         """The one class whose name starts like this; or else, one of whose other words does."""

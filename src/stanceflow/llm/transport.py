@@ -11,7 +11,7 @@ import openai
 
 from stanceflow.errors import UserError
 from stanceflow.llm.json_replies import JsonSchema
-from stanceflow.llm.reply import Reply, Usage
+from stanceflow.llm.reply import FIRST_TOKENS, LAST_TOKENS, Reply, Usage
 from stanceflow.llm.settings import REASONING_TOKENS, Endpoint
 
 UNKNOWN = Usage(None, None, None)
@@ -20,7 +20,7 @@ _SAMPLING = ("temperature", "top_p")
 _OF_SCHEMA = re.compile("response.format|schema|structured.output")
 _PIECES = re.compile(r"\w+|[^\w\s]+")
 _SHORTEST_CONTEXT = 500
-_LAST_TOKENS, _ALTERNATIVES = 12, 5
+_ALTERNATIVES = 5
 _ADVICE = {
     400: "Check the endpoint's settings. If the prompt is too long, lower the method's limits.",
     401: "Check the key in the variable that `key_env` names.",
@@ -132,7 +132,7 @@ class Transport:
             _text(message.get("reasoning") or message.get("reasoning_content")),
             "refused" if refused else "length" if finish == "length" else "stop",
             usage,
-            tokens=_last_tokens(choice),
+            tokens=_outer_tokens(choice),
         )
 
     def _error(self, status: int, error: Any, headers: Mapping[str, str], usage: Usage) -> Reply:
@@ -168,9 +168,9 @@ def _unsupported_field(error: openai.APIStatusError) -> str | None:
     return named[0] if named and re.search("unsupported|not support", said) else None
 
 
-def _last_tokens(choice: dict[str, Any]) -> tuple[tuple[str, dict[str, float]], ...]:
-    tokens = []
-    for each in ((choice.get("logprobs") or {}).get("content") or [])[-_LAST_TOKENS:]:
+def _outer_tokens(choice: dict[str, Any]) -> tuple[tuple[str, dict[str, float]], ...]:
+    given, tokens = (choice.get("logprobs") or {}).get("content") or [], []
+    for each in given[:FIRST_TOKENS] + given[FIRST_TOKENS:][-LAST_TOKENS:]:
         likeliest = (
             other for other in each.get("top_logprobs") or [] if other["logprob"] is not None
         )
