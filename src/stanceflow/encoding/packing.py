@@ -89,8 +89,8 @@ def _attention(
     _: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: None, **given: Any
 ) -> tuple[Tensor, None]:
     texts = zip(*(part.split(given["lengths"], dim=2) for part in (query, key, value)), strict=True)
-    outputs = [_attend(*text, given["scaling"], given["dropout"]).transpose(1, 2) for text in texts]
-    return torch.cat(outputs, dim=1), None
+    attend = partial(_attend, scale=given["scaling"], rate=given["dropout"])
+    return torch.cat([attend(*text).transpose(1, 2) for text in texts], dim=1), None
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, scale: float, rate: float) -> Tensor:
