@@ -47,7 +47,7 @@ def test_the_paper_budget_shares_the_runs_whose_settings_are_the_same():
 
 @pytest.mark.parametrize(
     ("device", "method", "expected"),
-    [("auto", "bert", (1, 9000)), ("auto", "tfidf", (None, 2000)), ("cpu", "bert", (None, 6000))],
+    [("auto", "bert", (1, 9000)), ("auto", "tfidf", (None, 2000)), ("cpu", "bert", (None, 8000))],
 )
 def test_only_a_job_that_will_use_a_gpu_asks_for_its_resources(device, method, expected):
     plan = Plan({"device": device, "gpu_resources": {"gpu": 1, "mem_mb": 9000}})

@@ -15,7 +15,7 @@
   group: DNNs
   files: [word_vectors]
   threads: 2
-  mem_mb: 3000
+  mem_mb: 4000
   runtime: 240
 
 .word_settings: &word_settings

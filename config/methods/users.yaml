@@ -36,7 +36,7 @@
   large: true
   gpu: true
   threads: 8
-  mem_mb: 6000
+  mem_mb: 8000
   runtime: 240
   budgets:
     smoke:
