@@ -62,7 +62,7 @@ methods:
   users.fusion: {start: 2.5, seconds: 0.016, fit: 1, predict: 0.05}
   texts.fusion: {start: 2, seconds: 0.04, fit: 1, predict: 0.1}
   users.finetuned: {start: 7, fit: 4, predict: 0.15} # Its three epochs are not among its settings.
-  .words.: {start: 6, seconds: 0.1, fit: 1, predict: 0.1}
+  .words.: {start: 6, seconds: 0.02, fit: 1, predict: 0.1}
   general.method: {start: 7, fit: 0, predict: 0.15}
   general.adapted: {start: 7, fit: 0.2, predict: 0.15}
   texts.nli: {start: 7, fit: 0, predict: 1}
