@@ -1,7 +1,7 @@
 """One epoch of BERT-base on Trump's users, beside the Trainer with padding to the maximum length.
 
 With --every N, only every Nth training user is used, in order of length. Both run in float32,
-and ours again in bfloat16 if the processor has it.
+and again in bfloat16 if the processor has it.
 """
 
 import tempfile
@@ -25,39 +25,43 @@ rows = Tokenizer(backbone, settings.max_tokens).encode(task.interactions.documen
 users = np.array(sorted(task.train, key=lambda user: len(rows[user]))[every // 2 :: every])
 
 
-def epoch(mixed_precision: bool) -> float:
+def our_epoch(bfloat16: bool) -> float:
     """Ours also loads the model, validates on one user and copies the weights."""
-    own = start(spec, settings.model_dump() | {"mixed_precision": mixed_precision}, 42)
+    own = start(spec, settings.model_dump() | {"mixed_precision": bfloat16}, 42)
     return timed(lambda: own.fit(replace(task, train=users, validation=task.validation[:1])))[1]
 
 
-ours = {"float32": epoch(False)} | (
-    {"bfloat16": epoch(True)} if processor_has("avx512_bf16") else {}
-)
-memory = peak_gb()
+def trainer_epoch(bfloat16: bool) -> float:
+    examples = [
+        {
+            "input_ids": rows[user] + [0] * (padding := settings.max_tokens - len(rows[user])),
+            "attention_mask": [1] * len(rows[user]) + [0] * padding,
+            "labels": int(task.labels[user]),
+        }
+        for user in users
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        quiet = {"save_strategy": "no", "logging_strategy": "no", "disable_tqdm": True}
+        arguments = TrainingArguments(
+            folder,
+            per_device_train_batch_size=settings.batch_size,
+            num_train_epochs=1,
+            use_cpu=True,
+            bf16=bfloat16,
+            **quiet,
+        )
+        model = AutoModelForSequenceClassification.from_pretrained(backbone.folder)
+        return timed(Trainer(model, arguments, train_dataset=examples).train)[1]
 
-examples = [
-    {
-        "input_ids": rows[user] + [0] * (padding := settings.max_tokens - len(rows[user])),
-        "attention_mask": [1] * len(rows[user]) + [0] * padding,
-        "labels": int(task.labels[user]),
-    }
-    for user in users
-]
-with tempfile.TemporaryDirectory() as folder:
-    quiet = {"save_strategy": "no", "logging_strategy": "no", "disable_tqdm": True}
-    arguments = TrainingArguments(
-        folder,
-        per_device_train_batch_size=settings.batch_size,
-        num_train_epochs=1,
-        use_cpu=True,
-        **quiet,
-    )
-    model = AutoModelForSequenceClassification.from_pretrained(backbone.folder)
-    _, theirs = timed(Trainer(model, arguments, train_dataset=examples).train)
+
+precisions = {"float32": False} | ({"bfloat16": True} if processor_has("avx512_bf16") else {})
+ours = {name: our_epoch(bfloat16) for name, bfloat16 in precisions.items()}
+memory = peak_gb()
+theirs = {name: trainer_epoch(bfloat16) for name, bfloat16 in precisions.items()}
 
 tokens = sum(len(rows[user]) for user in users)
 padded = 1 - tokens / (len(users) * settings.max_tokens)
 print(f"Fine-tuning: {len(users)} users, {memory:.1f} GB. The Trainer's padding is {padded:.0%}.")
 for name, seconds in ours.items():
-    print(f"  {name}: {tokens / seconds:.0f} tokens/s, {theirs / seconds:.2f}x the Trainer")
+    gains = [f"{other / seconds:.2f}x the Trainer in {kind}" for kind, other in theirs.items()]
+    print(f"  {name}: {tokens / seconds:.0f} tokens/s, {', '.join(gains)}")
