@@ -4,7 +4,7 @@
 
 .trained: &trained
   threads: 8
-  mem_mb: 8000
+  mem_mb: 10000
   runtime: 720
   budgets:
     smoke:
