@@ -13,6 +13,7 @@ from support.llm import scripted_llm
 from support.texts import Bench, conversations, corpus_of, edited, shown, task_of
 
 from stanceflow.encoding.backbones import pin
+from stanceflow.encoding.entailment import Entailment
 from stanceflow.errors import UserError
 from stanceflow.methods.texts.finetuned import gda_cl, sscl
 from stanceflow.methods.texts.finetuned.bertweet import normalised
@@ -188,6 +189,12 @@ def test_nli_is_the_zero_shot_pipeline_and_needs_an_entailment_head(tmp_path, ta
     np.testing.assert_allclose(found, [scores[each] for each in sentences], atol=1e-4)
     with pytest.raises(UserError, match="no output 'yes'"):
         bench.method("nli", task, entailment_label="yes").predict(task, {}, ITEMS)
+
+
+def test_a_model_with_no_head_is_given_the_same_one_at_each_load(tiny_encoder):
+    one, other = (Entailment(tiny_encoder, 32, "LABEL_1") for _ in range(2))
+    pairs = [["I love it", "It is good"]]
+    assert one.logits(pairs) == other.logits(pairs)
 
 
 def test_vtcg_has_two_positives_and_four_negatives_whose_loss_is_on_the_slot(bench, task):

@@ -18,9 +18,12 @@ from stanceflow.job import Progress
 class Entailment:
     def __init__(self, backbone: Backbone, max_tokens: int, label: str) -> None:
         self.tokenizer = Tokenizer(backbone, max_tokens)
-        self.network = AutoModelForSequenceClassification.from_pretrained(
-            backbone.folder, dtype=torch.float32
-        )
+        # The smoke budget's model has no head, and every job must draw the same one.
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(0)
+            self.network = AutoModelForSequenceClassification.from_pretrained(
+                backbone.folder, dtype=torch.float32
+            )
         labels = {name.casefold(): n for n, name in self.network.config.id2label.items()}
         if label.casefold() not in labels:
             raise UserError(
