@@ -11,6 +11,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from torch import nn
 
 from stanceflow.encoding.device import autocast, device, device_name, place
+from stanceflow.encoding.precision import processor_has
 from stanceflow.job import Progress, log
 from stanceflow.methods.checkpoint import Checkpoint
 from stanceflow.methods.classifier import Classifier
@@ -124,7 +125,7 @@ class FineTuning(Method[T]):
     def _precision(self) -> torch.autocast:
         if device().type == "cuda":
             return autocast(self.settings.mixed_precision)
-        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        native = processor_has("avx512_bf16")
         return torch.autocast("cpu", torch.bfloat16, self.settings.mixed_precision and native)
 
 
