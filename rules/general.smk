@@ -1,7 +1,6 @@
 # Tunes the general models again. The results are shipped in resources/general, so no table needs it.
 
-from stanceflow.datasets.catalogue import releases
-from stanceflow.datasets.general_recipe import REPLIES, recipe
+from stanceflow.datasets.general_recipe import recipe
 from stanceflow.workflow.planning.backbones import slug
 
 GENERAL = f"{paths.results}/general{paths.mark}"
@@ -16,10 +15,6 @@ def general():
 def general_corpus(pattern, corpus):
     datasets = [id_ for id_ in plan.text_datasets.corpora if id_.partition(".")[0] == corpus]
     return expand(pattern, dataset=datasets)
-
-
-def is_english(corpus):
-    return releases()[corpus].shared["language"] == "en"
 
 
 def family_spec(family):
@@ -48,7 +43,6 @@ rule general_sample:
     input:
         texts=lambda w: general_corpus(paths.texts, w.corpus),
         labels=lambda w: general_corpus(paths.text_labels, w.corpus),
-        replies=lambda w: [p.format(dataset=REPLIES) for p in (paths.texts, paths.text_labels)],
         backbones=lambda w: family_backbone(w.family),
     output:
         pairs=f"{GENERAL}/{{family}}/samples/{{corpus}}.parquet",
@@ -62,7 +56,6 @@ rule general_sample:
         **method_resources(lambda w: general().definition, plan.config),
     params:
         size=lambda w: FAMILIES[w.family].samples[w.corpus],
-        invented=lambda w: recipe().invented_replies * is_english(w.corpus),
         tuning=lambda w: FAMILIES[w.family].tuning.model_dump(include={"layers", "max_tokens"}),
         settings=lambda w: family_spec(w.family),
         access=lambda w, input: general().access(w.corpus),

@@ -7,19 +7,22 @@ families:
   english:
     file: model.safetensors
     without: without_{group}.safetensors
+    tuning: {rank: 6}
     samples:
-      sem16: 1600
-      covid19: 1100
+      sem16: 2000
+      covid19: 1400
       argmin: 1800
       vast: 1500
-      pstance: 500
-      argkp: 400
-      perspectrum: 700
-      mtcsd: 1400
-      agreement: 0 # It gives only the invented replies.
+      pstance: 900
+      argkp: 600
+      perspectrum: 900
+      mtcsd: 1800
+      agreement: 1200 # A reply's target is its parent.
+    # Corpora of one kind are in different groups, so that each adapter has met every kind.
     held_out:
-      politics: [sem16, pstance, mtcsd]
-      arguments: [covid19, argmin, argkp]
+      sem16: [sem16, argkp]
+      mtcsd: [mtcsd, pstance]
+      covid19: [covid19, argmin]
       vast: [vast]
       # These cover so many subjects that little is left to learn from.
       topics: [vast, perspectrum, agreement]
@@ -45,8 +48,6 @@ families:
       es: [catalonia]
       ru: [ruarg]
       zh: [cstance, zscsd]
-
-invented_replies: 0.1
 
 # ArgMin's `none` means that a sentence gives no argument, even if it takes a side.
 only_sides: [argmin]

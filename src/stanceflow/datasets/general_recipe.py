@@ -14,7 +14,6 @@ from stanceflow.schema import Schema
 HEAD_FILE = "general_head"  # The model's name under `files`.
 MODEL = "model.safetensors"  # The English one that has learnt from every corpus.
 WITHOUT = "without_{group}.safetensors"  # Beside it, one that was kept from a group of corpora.
-REPLIES = "agreement"  # The corpus whose replies agree or disagree with their parents.
 
 
 class Tuning(Schema):
@@ -42,7 +41,6 @@ class Family(Schema):
 
 class Recipe(Schema):
     families: dict[str, Family]
-    invented_replies: float  # The share of an English corpus of lone texts that gets a parent.
     only_sides: list[str]  # The corpora whose texts with the label `none` are not learnt from.
     subjects: list[str]  # Regular expressions. Targets that match the same one overlap.
 

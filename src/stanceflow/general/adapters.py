@@ -14,7 +14,7 @@ from stanceflow.job import log
 from stanceflow.methods.stacking import Linear
 from stanceflow.methods.texts.general.head import Head, fit_head
 from stanceflow.methods.texts.general.method import General
-from stanceflow.methods.texts.general.pair_vectors import encode_pairs, has_states
+from stanceflow.methods.texts.general.pair_vectors import has_states
 from stanceflow.methods.texts.general.tuning import cut_of, tune, vectors_of
 from stanceflow.sheets.classes import STANCES
 
@@ -32,7 +32,7 @@ def tune_without(
 ) -> tuple[Head, pd.DataFrame]:
     """`samples` are by corpus, from `sample_of`. `inputs` are those of the drawn rows, in order.
 
-    The frame has the real drawn rows of `held_out`, indexed by their place in their sample, with
+    The frame has the drawn rows of `held_out`, indexed by their place in their sample, with
     their `corpus`, their `logits`, and the number of pairs that were `learnt_from`.
     """
     rows = pd.concat(own[own.drawn].assign(corpus=name) for name, own in samples.items())
@@ -57,14 +57,8 @@ def tune_without(
     else:
         read, adapter = partial(_finished_vectors), Adapter()
         head = fit_head(read(pairs), labels, corpora)
-    scored = np.flatnonzero(is_held_out & ~rows.invented)
-    # The model reads a reply alone when it labels, so it is scored and calibrated that way.
-    replies = rows.pair.iloc[scored].map(len).to_numpy() > 2
-    logits = np.empty((len(scored), len(STANCES)))
-    logits[~replies] = head(read([inputs[n] for n in scored[~replies].tolist()]))
-    if replies.any():
-        alone = [list(pair[:2]) for pair in rows.pair.iloc[scored[replies]]]
-        logits[replies] = head(encode_pairs(alone, method.materials, settings, adapter)[0])
+    scored = np.flatnonzero(is_held_out)
+    logits = head(read([inputs[n] for n in scored.tolist()]))
     found = rows.iloc[scored][["corpus", "target", "label", "others", "own"]]
     found = found.assign(logits=list(logits), learnt_from=len(train))
     return Head(head, settings.digest(backbone), adapter), found
