@@ -18,11 +18,15 @@ families:
       perspectrum: 900
       mtcsd: 1800
       agreement: 1200 # A reply's target is its parent.
+      catalonia: 300
+      ruarg: 450
+      cstance: 450
+      zscsd: 400
     # Corpora of one kind are in different groups, so that each adapter has met every kind.
     held_out:
-      sem16: [sem16, argkp]
-      mtcsd: [mtcsd, pstance]
-      covid19: [covid19, argmin]
+      sem16: [sem16, argkp, catalonia]
+      mtcsd: [mtcsd, pstance, cstance, zscsd]
+      covid19: [covid19, argmin, ruarg]
       vast: [vast]
       # These cover so many subjects that little is left to learn from.
       topics: [vast, perspectrum, agreement]
