@@ -21,6 +21,8 @@ MoritzLaurer/deberta-v3-base-zeroshot-v2.0:
   {revision: 8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8, megabytes: 378, languages: [en]}
 MoritzLaurer/deberta-v3-large-zeroshot-v2.0:
   {revision: cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2, megabytes: 879, languages: [en]}
+MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33:
+  {revision: 262ae02f29173eec1c250f90804dc7edc677dcff, megabytes: 150, languages: [en]}
 sentence-transformers/all-MiniLM-L6-v2:
   {revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, megabytes: 92, languages: [en]}
 sentence-transformers/all-MiniLM-L12-v2:

@@ -226,22 +226,22 @@ class Labelling:
 
     @cached_property
     def _student_folder(self) -> Path | None:
-        """The student learns and labels English. The multilingual model reads the rest itself."""
+        """The student learns and labels English. The general model reads the rest itself."""
         if not self.request.is_fast or ENGLISH not in (self._languages or [ENGLISH]):
             return None
         from stanceflow.labelling.labels.teaching import teach_student
 
         def teach(folder: Path) -> None:
             teacher = self._model()
-            student, note = teach_student(teacher, teacher.task_of(sample))
+            student, note = teach_student(teacher, teacher.task_of(sample), backbone)
             log.info("%s", note)
             student.write(folder / "student.safetensors")
             write_json(folder / "notes.json", [note])
 
-        sample = self.sheet.sample()
+        sample, backbone = self.sheet.sample(), self.source.student
         if self.source.routes:
             sample["asked"] &= sample.language == ENGLISH
-        return self._derived_model("student", sample, _code_of(teach_student), teach)
+        return self._derived_model("student", sample, _code_of(teach_student) + backbone, teach)
 
     def _model(self) -> Model:
         return Model(Fitted.read(self._model_file), self.cache)

@@ -176,6 +176,7 @@ class ModelSource(Schema):
     encodes: bool = False  # Whether it runs a pretrained network on each text.
     is_general: bool = False  # Whether it is the general model, and not a file that was named.
     multilingual: str = ""  # The file of the model that reads other languages for the general one.
+    student: str = ""  # The backbone of `fast`'s student.
     routes: bool = False  # Whether it is two models, and each text's language decides between them.
     language: str = ""  # What STANCEFLOW_LANGUAGE then says, so that a change labels again.
     predictions: str = ""

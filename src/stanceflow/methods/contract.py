@@ -41,6 +41,7 @@ class Materials:
     cache: str = ""  # A folder for vectors, which outlives a failed job; or none.
     generator: Backbone | None = None  # A second model, which the setting of this name pins.
     checkpoints: str = ""  # A folder that is kept until this job has succeeded; or none.
+    student: Backbone | None = None  # The small model of `fast`, likewise named by a setting.
 
     @property
     def backbone(self) -> Backbone:

@@ -63,6 +63,7 @@ def materials_of(spec: VariantSpec, settings: dict[str, Any]) -> Materials:
     return Materials(
         models.get(name),
         spec.stages.get(name, {}),
+        student=models.get(settings.get("student", "")),
         generator=models.get(settings.get("generator", "")),
         **spec.model_dump(include={"prompts", "llm", "brief", "files", "cache", "checkpoints"}),
     )

@@ -44,7 +44,7 @@ def with_load_options(
     for step in record[STEPS]:
         step["method"] = _trusted(step["method"], own_methods)
         step["backbones"] = {_new_place(n, moved): r for n, r in step["backbones"].items()}
-        for key in ("backbone", "generator"):
+        for key in ("backbone", "generator", "student"):
             if step["settings"].get(key):
                 step["settings"][key] = _new_place(step["settings"][key], moved)
     for name, file in record["files"].items():

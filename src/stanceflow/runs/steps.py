@@ -27,12 +27,13 @@ class Step(Schema):
 def recorded_steps(spec: VariantSpec, worker: Worker) -> list[dict[str, Any]]:
     """Return the stages that `worker` reads, in the order of building, and then its own step."""
     materials = worker.materials
+    models = materials.pinned, materials.generator, materials.student
     own = Step(
         name=spec.variant,
         method=spec.method,
         settings=worker.settings.model_dump(mode="json"),
         needs=list(materials.stages),
-        backbones={m.name: m.revision for m in (materials.pinned, materials.generator) if m},
+        backbones={m.name: m.revision for m in models if m},
         files=list(spec.files),
         asks_llm=bool(spec.prompts),
     )

@@ -4,31 +4,26 @@ For each target, the teacher first reads a random draw, and then, in rounds, the
 student is least sure of. Its answers for those stand, and the student labels the rest. Some texts
 are set aside to stand for further ones: they fix how sure the student must be, and show how often
 it is then right.
-
-The student reads no sentence vectors. Those of MiniLM-L6 would take half of its time, even in int8,
-and that time gains more when it goes to the teacher.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 import numpy as np
-from scipy import sparse
+import pandas as pd
 from scipy.optimize import least_squares
+from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import softmax
-from sklearn.decomposition import TruncatedSVD
-from sklearn.linear_model import Ridge
 
+from stanceflow.encoding.backbones import pin
 from stanceflow.job import Progress
 from stanceflow.labelling.labels.sheet import STUDENTS_TEXTS
 from stanceflow.methods.contract import State
-from stanceflow.methods.stacking import Linear
 from stanceflow.methods.texts.general.fast import (
     Fast,
     keys_of,
     margins,
-    student_scores,
     terms_of,
     weighted,
 )
@@ -36,23 +31,25 @@ from stanceflow.model import Model
 from stanceflow.runs.loading import import_path, start
 from stanceflow.runs.model_file import Fitted
 from stanceflow.runs.record import STEPS
+from stanceflow.runs.steps import recorded_steps
+from stanceflow.sheets.classes import STANCES
 from stanceflow.tasks.texts import TextTask
 
-SHARE = 0.1  # Of the texts, the teacher reads this share,
-FEWEST, FEWEST_OF_A_TARGET = 2500, 1000  # but at least so many.
+SHARE = 0.04  # Of the texts, the teacher reads this share,
+FEWEST, FEWEST_OF_A_TARGET = 1500, 400  # but at least so many.
 SET_ASIDE, CHECKS = 500, 100
 ROUNDS = 6  # After the draw, which is as large as two of them.
-_CHARACTERS = 600  # About as much of a text as the teacher reads.
-_TOPICS, _TOPICS_VARIANCE = 40, 0.2  # A text's terms have a length of 1.
-_PENALTY = 0.3
+_CHARACTERS = 600
+_VECTORS_VARIANCE = 0.8  # A text's terms have a length of 1.
+_PENALTY = 0.4
 _SHARPNESS = 10  # A softmax that is so sharp counts labels, and still has a slope.
 
 
-def teach_student(teacher: Model, task: TextTask) -> tuple[Fitted, str]:
-    """Return the model of the two together, and a note on it. `task.test` are the sheet's texts."""
-    record, own = teacher.record, teacher.fitted.state
-    spec = teacher.specs[-1].model_copy(update={"method": import_path(Fast)})
-    method: Fast = start(spec, record["settings"], record["seed"])
+def teach_student(teacher: Model, task: TextTask, backbone: str) -> tuple[Fitted, str]:
+    """Return the model of the two together, and a note on it.
+
+    `task.test` are the sheet's texts, and `backbone` names the student's.
+    """
     # The rows are in the order of their digests, which is as good as random.
     keys, firsts = np.unique(keys_of(task, task.test), return_index=True)
     items = task.test[firsts]
@@ -64,28 +61,17 @@ def teach_student(teacher: Model, task: TextTask) -> tuple[Fitted, str]:
     if (readings := readings[counts > 2 * readings]).empty:
         return teacher.fitted, "This sheet has too many targets for 'fast', so no student is used."
 
+    record, own, spec = teacher.record, teacher.fitted.state, teacher.specs[-1]
+    small = pin(backbone)
+    changes = {"method": import_path(Fast), "backbones": spec.backbones | {small.name: lambda: small}}
+    spec = spec.model_copy(update=changes)
+    method: Fast = start(spec, record["settings"] | {"student": small.name}, record["seed"])
     rows = rows[rows.target.isin(readings.index)]
-    meter = Progress("Teaching", int(readings.sum()), "text")
     aside, rows = rows[:SET_ASIDE], rows[SET_ASIDE:]
-    terms, scores = terms_of(rows, _CHARACTERS), np.empty((len(rows), len(task.classes)))
-    idf = np.log(len(rows) / (1 + terms.sign().sum(axis=0)) + 1).astype(np.float32)
+    vectors = method.student_vectors(rows)
+    state, scores = _teach(rows, vectors, readings, lambda items: method.ask(task, own, items))
 
-    def ask(items: np.ndarray, places: np.ndarray) -> np.ndarray:
-        answers = method.ask(task, own, items[places])
-        meter.advance(len(places))
-        return answers
-
-    weights, biases = np.zeros((len(idf), len(task.classes)), np.float32), []
-    for target, count in readings.items():
-        at = (rows.target == target).to_numpy()
-        asking = partial(ask, rows.item.to_numpy()[at])
-        student, scores[at] = _teach_target(weighted(terms[at], idf), asking, count)
-        weights += student.weights
-        biases.append(student.biases)
-    state = Linear(weights, np.array(biases)).state("student") | {"student/idf": idf}
-    state |= {"student/targets": readings.index.tolist(), "student/characters": _CHARACTERS}
-
-    sureness = margins(guesses := student_scores(aside, state))
+    sureness = margins(guesses := method.student_scores(aside, state))
     margin = float(np.quantile(sureness, SHARE))
     checks = np.flatnonzero(sureness >= margin)[:CHECKS]
     answers = method.ask(task, own, aside.item.to_numpy()[checks])
@@ -97,39 +83,62 @@ def teach_student(teacher: Model, task: TextTask) -> tuple[Fitted, str]:
         f"It labelled the others, apart from those that it was least sure of. On {CHECKS} random "
         f"texts that it was sure enough of, it agreed with the general model on {agreed:.0%}."
     )
-    return _with_student(teacher.fitted, state), note
+    step = (steps := recorded_steps(spec, method))[-1]
+    record = record | {"method": step["method"], "settings": step["settings"], STEPS: steps}
+    return replace(teacher.fitted, record=record, state=own | state), note
 
 
-def _teach_target(
-    terms: sparse.csr_array, ask: Callable[[np.ndarray], np.ndarray], readings: int
-) -> tuple[Linear, np.ndarray]:
-    """Return the student, and each text's scores, which are the teacher's where it was asked.
+def _teach(
+    rows: pd.DataFrame,
+    vectors: np.ndarray,
+    readings: pd.Series,
+    ask: Callable[[np.ndarray], np.ndarray],
+) -> tuple[State, np.ndarray]:
+    """Return the student, and each row's scores, which are the teacher's where it was asked.
 
-    The student is a ridge regression on the teacher's logits, which say more than its labels. It
-    also sees the texts' topics, by latent semantic analysis, so that it can judge a term that the
-    teacher never met by the company that it keeps.
+    The student is a ridge regression on the teacher's logits, which say more than its labels. The
+    targets share the weights of the vectors.
     """
-    analysis = TruncatedSVD(_TOPICS, random_state=0)
-    topics = analysis.fit_transform(terms)
-    scale = np.sqrt(_TOPICS_VARIANCE / (topics.var(axis=0).sum() + 1e-6))
-    features = sparse.hstack([scale * topics, terms], format="csr")
+    terms, target = terms_of(rows, _CHARACTERS), readings.index.get_indexer(rows.target)
+    idf = np.log(len(rows) / (1 + terms.sign().sum(axis=0)) + 1).astype(np.float32)
+    terms, targets = weighted(terms, idf), np.eye(len(readings), dtype=np.float32)[target]
+    centre, spread = vectors[:SET_ASIDE].mean(axis=0), vectors[:SET_ASIDE].std(axis=0) + 1e-3
+    scale = np.sqrt(_VECTORS_VARIANCE / len(centre)) / spread
 
-    totals = np.linspace(0, readings, ROUNDS + 3).round().astype(int)[2:]
-    answers = ask(taught := np.arange(totals[0]))
-    drawn = np.bincount(answers.argmax(axis=1), minlength=answers.shape[1])
-    for size in [*np.diff(totals), 0]:
-        wanted = np.log(answers.clip(0.01))
-        ridge = Ridge(_PENALTY).fit(features[taught], wanted - wanted.mean(axis=1, keepdims=True))
-        shift = _shift_to(drawn, logits := ridge.predict(features))
-        scores = softmax(logits + shift, axis=1)
-        if size:
-            left = np.setdiff1d(np.arange(len(scores)), taught)
-            unsure = left[np.argsort(margins(scores[left]), kind="stable")[:size]]
-            taught, answers = np.append(taught, unsure), np.vstack([answers, ask(unsure)])
-    scores[taught] = answers
-    of_topics, of_terms = np.split(ridge.coef_.T, [_TOPICS])
-    weights = of_terms + scale * analysis.components_.T @ of_topics
-    return Linear(weights, ridge.intercept_ + shift), scores
+    meter = Progress("Teaching", int(readings.sum()), "text")
+    answers, sureness = np.full((len(rows), len(STANCES)), np.nan), np.zeros(len(rows))
+    drawn = None
+    for done in np.linspace(0, 1, ROUNDS + 3)[2:]:
+        places = pd.Series(sureness).groupby(target).rank(method="first").to_numpy()
+        taught = places <= done * readings.to_numpy()[target]
+        new = taught & np.isnan(answers[:, 0])
+        answers[new] = ask(rows.item.to_numpy()[new])
+        meter.advance(int(new.sum()))
+        if drawn is None:
+            drawn = targets[taught].T @ np.eye(len(STANCES))[answers[taught].argmax(axis=1)]
+        wanted = np.log(answers[taught].clip(0.01))
+        views = terms[taught], (vectors[taught] - centre) * scale, targets[taught]
+        of_terms, of_vectors, biases = _ridge(views, wanted - wanted.mean(axis=1, keepdims=True))
+        of_vectors *= scale[:, None]
+        biases -= centre @ of_vectors
+        logits = terms @ of_terms + vectors @ of_vectors
+        biases += [_shift_to(own, logits[target == n] + biases[n]) for n, own in enumerate(drawn)]
+        scores = np.where(taught[:, None], answers, softmax(logits + biases[target], axis=1))
+        sureness = np.where(taught, -1, margins(scores))
+    state = {"weights": of_terms, "vector_weights": of_vectors, "biases": biases, "idf": idf}
+    state |= {"targets": readings.index.tolist(), "characters": _CHARACTERS}
+    return {f"student/{name}": value for name, value in state.items()}, scores
+
+
+def _ridge(views: Sequence[Any], wanted: np.ndarray) -> list[np.ndarray]:
+    """Return each view's weights. scikit-learn would need one matrix, all dense or all sparse."""
+
+    def product(duals: np.ndarray) -> np.ndarray:
+        return np.asarray(_PENALTY * duals + sum(view @ (view.T @ duals) for view in views))
+
+    kernel = LinearOperator((len(wanted), len(wanted)), product, dtype=np.float32)
+    duals = np.column_stack([cg(kernel, own, rtol=1e-3)[0] for own in wanted.astype(np.float32).T])
+    return [np.asarray(view.T @ duals, np.float32) for view in views]
 
 
 def _shift_to(drawn: np.ndarray, logits: np.ndarray) -> np.ndarray:
@@ -145,9 +154,3 @@ def _shift_to(drawn: np.ndarray, logits: np.ndarray) -> np.ndarray:
         return np.append(2 * (np.sqrt(expected) - np.sqrt(drawn)), shift)
 
     return np.asarray(least_squares(residuals, np.zeros(len(drawn))).x)
-
-
-def _with_student(teacher: Fitted, state: State) -> Fitted:
-    method, steps = {"method": import_path(Fast)}, teacher.record[STEPS]
-    record = teacher.record | method | {STEPS: [*steps[:-1], steps[-1] | method]}
-    return replace(teacher, record=record, state=teacher.state | state)

@@ -11,13 +11,14 @@ from stanceflow.workflow.planning.config import Config
 from stanceflow.workflow.planning.definitions import Definition
 
 TEXT_ENCODER = "google-bert/bert-base-uncased"  # A.7.1
+STUDENT = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"  # Of `model: fast`.
 SMOKE = "google/bert_uncased_L-2_H-128_A-2"
 
 
 class Backbones:
     def __init__(self, config: Config, definitions: list[Definition]) -> None:
         general = (family.settings.get("backbone") for family in recipe().families.values())
-        named = {TEXT_ENCODER, *filter(None, general)}.union(
+        named = {TEXT_ENCODER, STUDENT, *filter(None, general)}.union(
             *(definition.models for definition in definitions)
         )
         # The hub answers to the short form of its older names too.

@@ -1,19 +1,24 @@
-"""`model: fast`: a student that reads only words, with the general model for what it is unsure of.
+"""`model: fast`: a small student, with the general model for what it is unsure of.
 
-`labelling/labels/teaching.py` fits the student on the general model's answers for a sheet's texts.
+The student is linear in a text's terms and in the states of a small inference model.
+`labelling/labels/teaching.py` fits it on the general model's answers for a sheet's texts.
 """
 
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
 
+from stanceflow.encoding.adapter import Adapter
+from stanceflow.encoding.languages import ENGLISH
 from stanceflow.encoding.vectors import key_of
 from stanceflow.methods.contract import State
 from stanceflow.methods.texts.general.head import Head
 from stanceflow.methods.texts.general.method import General
+from stanceflow.methods.texts.general.pair_vectors import PairSettings, StateChoice, encode_pairs
 from stanceflow.methods.texts.general.thread import Turns, pairs_of
 from stanceflow.tasks.texts import TextTask
 
@@ -25,8 +30,20 @@ _VIEWS: list[dict[str, object]] = [
 ]
 
 
+class FastSettings(PairSettings):
+    student: str = ""  # Its backbone. Without one, it reads only terms.
+    student_tokens: int = 96
+    student_states: tuple[StateChoice, ...] = (
+        *((0.65, "text"), (0.65, "target")),
+        *((0.8, "text"), (0.8, "question"), (0.8, "target")),
+        *((1.0, "first"), (1.0, "question")),
+    )
+
+
 class Fast(General):
     """Either of the two reads a text. The earlier turns then move its logits, whoever read them."""
+
+    settings: FastSettings
 
     def predict(self, task: TextTask, state: State, items: np.ndarray) -> np.ndarray:
         turns = super().turns(task, self.head(state), items)
@@ -44,25 +61,38 @@ class Fast(General):
         """None for `ask`, where a reply would cost up to five readings."""
         return Turns(task, items, None)
 
+    def student_vectors(self, rows: pd.DataFrame) -> np.ndarray:
+        settings, pairs = self.settings, list(zip(rows.text, rows.target, strict=True))
+        own = {"max_tokens": settings.student_tokens, "states": settings.student_states}
+        materials = replace(self.materials, pinned=self.materials.student)
+        return encode_pairs(pairs, materials, settings.model_copy(update=own), Adapter())[0]
+
+    def student_scores(self, rows: pd.DataFrame, state: State) -> np.ndarray:
+        terms = weighted(terms_of(rows, state.get("student/characters")), state["student/idf"])
+        targets, weights = pd.Index(state["student/targets"]), state["student/weights"]
+        biases = np.broadcast_to(state["student/biases"], (len(targets), weights.shape[1]))
+        logits = terms @ weights + biases[targets.get_indexer(rows.target)]
+        if self.settings.student:
+            logits += self.student_vectors(rows) @ state["student/vector_weights"]
+        return np.asarray(softmax(logits, axis=1))
+
     def _new_scores(self, task: TextTask, state: State, items: np.ndarray) -> np.ndarray:
-        scores = student_scores(task.texts.iloc[items], state)
+        rows, scores = task.texts.iloc[items], np.full((len(items), len(task.classes)), np.nan)
+        if (tried := in_english(rows) & rows.target.isin(state["student/targets"]).to_numpy()).any():
+            scores[tried] = self.student_scores(rows[tried], state)
         if (asked := ~(margins(scores) >= state["student/margin"])).any():
             scores[asked] = self.ask(task, state, items[asked])
         return scores
 
 
+def in_english(rows: pd.DataFrame) -> np.ndarray:
+    """The student reads no other language. Rows have none where the model reads only English."""
+    return np.broadcast_to(rows.get("language", ENGLISH) == ENGLISH, len(rows))
+
+
 def keys_of(task: TextTask, items: np.ndarray) -> np.ndarray:
     digests = (key_of(pair)[:8] for pair in pairs_of(task, items, history=False))
     return np.frombuffer(b"".join(digests), np.int64)
-
-
-def student_scores(rows: pd.DataFrame, state: State) -> np.ndarray:
-    """They are NaN for a target that it was not taught."""
-    terms = weighted(terms_of(rows, state.get("student/characters")), state["student/idf"])
-    targets, weights = pd.Index(state["student/targets"]), state["student/weights"]
-    biases = np.broadcast_to(state["student/biases"], (len(targets), weights.shape[1]))
-    biases = pd.DataFrame(biases, targets).reindex(rows.target).to_numpy()
-    return np.asarray(softmax(terms @ weights + biases, axis=1))
 
 
 def terms_of(rows: pd.DataFrame, characters: int | None) -> sparse.csr_array:

@@ -10,6 +10,7 @@ from stanceflow.errors import UserError
 from stanceflow.labelling.request import ModelSource, local_path
 from stanceflow.runs.record import MULTILINGUAL, STEPS, check_labels_texts, is_shipped
 from stanceflow.workflow.digests import fingerprint
+from stanceflow.workflow.planning.backbones import STUDENT
 from stanceflow.workflow.planning.declarations import user_file
 from stanceflow.workflow.planning.plan import Plan
 from stanceflow.workflow.planning.predictions.base import PlannedLabelling, lies_in
@@ -47,6 +48,7 @@ class WithModelFile(PlannedLabelling):
             file=self.model_file,
             is_general=self._is_general,
             multilingual=other,
+            student=self._plan.backbones.swapped(STUDENT) * self.request.is_fast,
             routes=routes,
             language=os.environ.get("STANCEFLOW_LANGUAGE", "") * routes,
             loading=self._loading,
