@@ -4,7 +4,7 @@
 # validation parts. One adapter is tuned without each group of `held_out`, and `file` is their mean.
 # A corpus is scored by the first group that has it.
 families:
-  english:
+  large:
     file: model.safetensors
     without: without_{group}.safetensors
     tuning: {rank: 6}
@@ -30,9 +30,9 @@ families:
       vast: [vast]
       # These cover so many subjects that little is left to learn from.
       topics: [vast, perspectrum, agreement]
+  # For the languages that resources/backbones.yaml does not list for the large one.
   multilingual:
     file: multilingual.safetensors
-    without: multilingual_without_{group}.safetensors
     settings:
       backbone: MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
       states: [[0.8, target], [1.0, question]] # Of its 12 layers, the 10th and the 12th.

@@ -13,7 +13,6 @@ import pandas as pd
 
 from stanceflow.arguments import checks_arguments
 from stanceflow.datasets.general_recipe import MODEL
-from stanceflow.encoding.languages import ENGLISH
 from stanceflow.encoding.row_languages import languages_of
 from stanceflow.errors import UserError
 from stanceflow.files import StrPath
@@ -155,11 +154,8 @@ class Model:
         task = TextTask.asking(rows, np.flatnonzero(rows.asked), self.classes)
         if not self._parts:
             check_languages(self.specs, task, self.fitted.state)
-        else:  # Only texts in a language that neither was measured in can be beyond both.
-            other = self._parts[MULTILINGUAL]
-            is_known = rows.language[rows.asked].isin([ENGLISH, *other.record["languages"]])
-            if is_known.mean() < 0.5:
-                other.task_of(rows)
+        elif np.mean(readers_of(self.record, rows.language[rows.asked]) == MULTILINGUAL) > 0.5:
+            self._parts[MULTILINGUAL].task_of(rows)
         return task
 
     def readers(self, rows: pd.DataFrame) -> Iterator[tuple[str, "Model", np.ndarray]]:
@@ -170,7 +166,7 @@ class Model:
         if not self._parts:
             yield "", self, np.ones(len(rows), bool)
         for name, part in self._parts.items():
-            if (own := readers_of(rows.language) == name).any():
+            if (own := readers_of(self.record, rows.language) == name).any():
                 yield name, part, own
 
     def scores(self, batch: TextTask) -> np.ndarray:
@@ -217,7 +213,7 @@ def load(
     """Open a model that `Model.save` or the workflow wrote.
 
     With no `path`, it is the general model, which labels texts towards any target. It sends each
-    text to its English or its multilingual model, and downloads only the backbones that it needs.
+    text to its large or its multilingual model, and downloads only the backbones that it needs.
 
     The workflow saves models as `results/predictions/NAME/model.safetensors`. Those under
     `results/runs/` are not calibrated. A damaged file is refused.

@@ -1,6 +1,7 @@
-"""`model: fast`, with a scripted teacher in place of the backbone's vectors."""
+"""`model: fast`, with scripted vectors in place of the two backbones'."""
 
 import random
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -11,9 +12,10 @@ from support.texts import FILLER, WORDS
 
 import stanceflow
 from stanceflow.encoding.adapter import Adapter
+from stanceflow.encoding.backbones import Backbone
 from stanceflow.labelling.labels import teaching
 from stanceflow.methods.stacking import Linear
-from stanceflow.methods.texts.general import method
+from stanceflow.methods.texts.general import fast, method
 from stanceflow.methods.texts.general.head import Head
 from stanceflow.sheets.classes import STANCES
 from stanceflow.sheets.comments import read_comments
@@ -39,21 +41,29 @@ def read(monkeypatch):
         texts.extend(said := [pair[0] for pair in pairs])
         return np.eye(3)[[STANCES.index(stance_in(text)) for text in said]], {}
 
+    def student_pairs(pairs, *_):
+        """Only these show the student that a number that ends in 7 is against."""
+        noise = [
+            np.random.default_rng(zlib.crc32(text.encode())).normal(size=7) for text, _ in pairs
+        ]
+        return np.c_[[text.endswith("7.") for text, _ in pairs], noise].astype(np.float32), {}
+
+    monkeypatch.setattr(fast, "encode_pairs", student_pairs)
+    monkeypatch.setattr(teaching, "pin", lambda name: Backbone(name, "1"))
     monkeypatch.setattr(method, "encode_pairs", encode_pairs)
     monkeypatch.setattr(method.General, "head", lambda *_: HEAD)
-    monkeypatch.setattr("stanceflow.runs.restoring.fetched", lambda *_: None)
+    monkeypatch.setattr("stanceflow.runs.restoring.fetched", Backbone)
     monkeypatch.setenv("STANCEFLOW_LANGUAGE", "en")
     small = {"FEWEST": 150, "FEWEST_OF_A_TARGET": 100, "SET_ASIDE": 100, "CHECKS": 50}
-    for name, value in (small | {"ROUNDS": 1, "_TOPICS": 2}).items():
+    for name, value in (small | {"ROUNDS": 1, "SHARE": 0.1}).items():
         monkeypatch.setattr(teaching, name, value)
     return texts
 
 
 def taught(sheet):
     teacher = stanceflow.load()
-    return teaching.teach_student(
-        teacher, teacher.task_of(read_comments(sheet, None if "target" in sheet else "tea").texts)
-    )
+    task = teacher.task_of(read_comments(sheet, None if "target" in sheet else "tea").texts)
+    return teaching.teach_student(teacher, task, "small")
 
 
 def sheet_of(size):
@@ -79,6 +89,23 @@ def test_the_student_takes_most_texts_and_hands_the_others_back(read, tmp_path):
     assert 0.03 < (len(read) - 260) / len(further) < 0.2
     student.predict(["Zebras roam."], "tea"), student.predict([sheet.text[0]], "coffee")
     assert read[-2:] == ["Zebras roam.", sheet.text[0]]
+
+
+def test_the_student_learns_from_its_vectors_what_no_term_shows(read, monkeypatch):
+    monkeypatch.setattr(teaching, "_CHARACTERS", 5)
+    monkeypatch.setitem(WORDS, "against", ["7."])
+    texts = [f"Trams, number {n}." for n in range(2000)]
+    student = stanceflow.Model(taught(pd.DataFrame({"text": texts[:1500]}))[0])
+    found = student.predict(texts, "tea").predicted_stance
+    assert found.tolist() == list(map(stance_in, texts)) and len(read) < 350
+
+
+def test_a_text_in_another_language_goes_to_the_teacher(read, monkeypatch):
+    student = stanceflow.Model(taught(sheet := sheet_of(1000))[0])
+    monkeypatch.setenv("STANCEFLOW_LANGUAGE", "de")
+    read.clear()
+    student.predict(new := [f"{text} too" for text in sheet.text[:20]], "tea")
+    assert sorted(read) == sorted(new)
 
 
 def test_each_large_target_has_its_share_of_readings_and_a_small_one_has_no_student(read):
@@ -135,6 +162,8 @@ def test_a_student_with_one_bias_for_all_targets_reads_whole_texts(read):
     state |= {"student/idf": np.eye(1, 2**18, column, np.float32)[0], "student/margin": 0.1}
     state |= {"student/targets": ["milk", "tea"], "known/keys": np.array([-4686900852041794457])}
     state |= {"known/scores": np.array([[0.2, 0.3, 0.5]])}
-    student = stanceflow.Model(teaching._with_student(stanceflow.load().fitted, state))
+    teacher, name = stanceflow.load().fitted, {"method": f"{fast.__name__}:Fast"}
+    record = teacher.record | name | {"steps": [teacher.record["steps"][-1] | name]}
+    student = stanceflow.Model(replace(teacher, record=record, state=teacher.state | state))
     task = student.task_of(read_comments(pd.DataFrame({"text": [text, "Known."]}), "tea").texts)
     assert student.scores(task) == pytest.approx(np.array([softmax([1, 3, 0]), [0.2, 0.3, 0.5]]))

@@ -21,11 +21,20 @@ LARGE = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"
 SAID = {
     "en": ["I think that the {} trams are wonderful", "They should ban the {} trams at once"],
     "de": ["Ich finde die {} Straßenbahnen wunderbar", "Man sollte die {} Bahnen sofort verbieten"],
+    "fr": [
+        "Je trouve les {} tramways vraiment superbes",
+        "Il faut interdire les {} tramways très vite",
+    ],
     "tr": ["Bence bu {} tramvay gerçekten çok güzel", "Bu {} tramvay hemen yasaklanmalıdır bence"],
 }
 SCORES = {
     "de": {"corpus": "Forum", "macro_f1": 81.2, "control": 49.9, "held_out": True},
     "es": {"corpus": "Foro", "macro_f1": 41.0, "control": 33.3, "held_out": True},
+}
+READERS = [("en", "model"), ("fr", "model"), ("de", "multilingual")]
+FRENCH = {
+    "reads": ["en", "fr"],
+    "languages": {"fr": {"corpus": "Débat", "macro_f1": 77.0, "control": 50.0, "held_out": True}},
 }
 
 
@@ -41,7 +50,10 @@ def folder(tiny_encoder, tmp_path_factory):
     """The two models' vectors differ in width."""
     folder, labelled = tmp_path_factory.mktemp("general"), rows_in("en", size=30)
     labelled.loc[::5, "stance"] = "none"
-    for name, width, card in ("model", 16, "en"), ("multilingual", 24, "multilingual, en, de, tr"):
+    for name, width, card in (
+        ("model", 16, "en, fr"),
+        ("multilingual", 24, "multilingual, en, de, tr"),
+    ):
         torch.manual_seed(0)
         sizes = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
         config = BertConfig(hidden_size=width, id2label={0: "other", 1: "entailment"}, **sizes)
@@ -53,7 +65,7 @@ def folder(tiny_encoder, tmp_path_factory):
         fitted = stanceflow.fit(labelled, "own", target="trams", method_entries=entries).fitted
         record = {key: own for key, own in fitted.record.items() if key != "calibration"}
         record |= {"variant": "general", "targets": [], "corpora": [name, "shared"]}
-        record |= {"languages": SCORES} if name == "multilingual" else {}
+        record |= {"languages": SCORES} if name == "multilingual" else FRENCH
         general = replace(fitted, record=record, learnt=LearntTexts("public corpora"))
         general.write(folder / f"{name}.safetensors")
     return folder
@@ -91,7 +103,7 @@ def alone(folder, name, rows):
     return stanceflow.load(folder / f"{name}.safetensors").predict(rows.text, "trams").p_favor
 
 
-@pytest.mark.parametrize(("code", "name"), [("en", "model"), ("de", "multilingual")])
+@pytest.mark.parametrize(("code", "name"), READERS)
 def test_a_sheet_in_one_language_needs_one_backbone(folder, config, fetches, tmp_path, code, name):
     rows = pd.concat([rows_in(code), pd.DataFrame({"text": ["c'est la vie", "I love it", "👍"]})])
     done = label(rows, config)
@@ -101,19 +113,21 @@ def test_a_sheet_in_one_language_needs_one_backbone(folder, config, fetches, tmp
     assert "predicted_language" not in done.frame and "2 public stance corpora" in summary
     assert summary.count("read 15 texts, all in German") == 2 * (code == "de")
     assert summary.count("was 81 on Forum, with German held out") == 2 * (code == "de")
+    assert summary.count("was 77 on Débat, with French held out") == 2 * (code == "fr")
     assert "poor" not in summary
 
 
 def test_a_mixed_sheet_and_a_saved_copy_use_both(folder, config, tmp_path, monkeypatch):
-    rows = rows_in("en", "de", "tr")
+    rows = rows_in("en", "fr", "de", "tr")
     done = label(rows, config)
-    expected = [*alone(folder, "model", rows[:12]), *alone(folder, "multilingual", rows[12:])]
+    expected = [*alone(folder, "model", rows[:24]), *alone(folder, "multilingual", rows[24:])]
     assert np.allclose(done.frame.p_favor, expected, atol=2e-4)
-    assert done.frame.predicted_language.tolist() == ["en"] * 12 + ["de"] * 12 + ["tr"] * 12
+    assert done.frame.predicted_language.tolist() == [*np.repeat(["en", "fr", "de", "tr"], 12)]
     summary = summary_of(done, tmp_path / "out")
-    assert "English model read 12 texts" in summary and "3 public stance corpora" in summary
+    assert "large model read 24 texts: 12 in English and 12 in French" in summary
+    assert "3 public stance corpora" in summary
     assert "never measured in Turkish. In German and Spanish, its macro-F1 was 41 to 81" in summary
-    assert "poor" in summary and "An LLM" in summary
+    assert "poor, and so the labels in Turkish may be" in summary and "An LLM" in summary
 
     monkeypatch.setattr(batching, "BATCH_TEXTS", 5)
     copy = pickle.loads(pickle.dumps(stanceflow.load(tmp_path / "out/labels/model.safetensors")))
@@ -159,13 +173,13 @@ def test_a_script_without_tokens_is_refused_unless_it_is_rare(config):
     assert label(pd.concat([rows_in("en"), thai]), config).frame.p_favor.notna().all()
 
 
-def test_a_model_that_is_only_english_still_refuses(folder, config, tmp_path):
+def test_the_large_model_alone_refuses_a_language_that_it_lacks(folder, config, tmp_path):
     file = shutil.copy(folder / "model.safetensors", tmp_path)
     with pytest.raises(UserError, match=r"in German, which .* cannot read"):
         label(rows_in("de"), config, model=file)
 
 
-@pytest.mark.parametrize(("code", "name"), [("en", "model"), ("de", "multilingual")])
+@pytest.mark.parametrize(("code", "name"), READERS)
 def test_fitting_starts_from_the_model_for_the_language(folder, config, code, name):
     rows, own = rows_in(code, size=40), {key: config[key] for key in ("files", "backbones")}
     model = stanceflow.fit(rows, "adapted", target="trams", **own)

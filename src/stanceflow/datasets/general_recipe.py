@@ -12,7 +12,7 @@ from stanceflow.locations import RESOURCES
 from stanceflow.schema import Schema
 
 HEAD_FILE = "general_head"  # The model's name under `files`.
-MODEL = "model.safetensors"  # The English one that has learnt from every corpus.
+MODEL = "model.safetensors"  # The large one, which has learnt from every corpus.
 WITHOUT = "without_{group}.safetensors"  # Beside it, one that was kept from a group of corpora.
 
 
@@ -29,7 +29,7 @@ class Family(Schema):
     """A shipped model, and those that are each kept from some of its corpora."""
 
     file: str
-    without: str  # The name of those files, with {group}.
+    without: str = ""  # The name of those files, with {group}, if they are wanted.
     settings: dict[str, Any] = {}  # Where they differ from those of the variant `general`.
     tuning: Tuning = Tuning()
     samples: dict[str, int]  # How many pairs of a text and a target each corpus gives.

@@ -90,6 +90,6 @@ def _encode(
     return Vectors({key: known[key] for key in wanted})
 
 
-@lru_cache(maxsize=3)  # A batch may need the English model, the multilingual one and a third.
+@lru_cache(maxsize=3)  # A batch may need the large model, the multilingual one and a third.
 def _loaded(model: Callable[..., AnyEncoder], *arguments: Any) -> AnyEncoder:
     return model(*arguments)

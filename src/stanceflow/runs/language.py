@@ -6,20 +6,21 @@ from functools import cache, partial
 import numpy as np
 
 from stanceflow.datasets.general_recipe import HEAD_FILE
-from stanceflow.encoding.languages import ENGLISH, sample_of
+from stanceflow.encoding.languages import sample_of
 from stanceflow.encoding.row_languages import languages_of
 from stanceflow.methods.contract import State
 from stanceflow.methods.language_check import check_language
 from stanceflow.runs.loading import materials_of
 from stanceflow.runs.model_header import read_record
-from stanceflow.runs.record import Record
+from stanceflow.runs.record import MULTILINGUAL, Record
 from stanceflow.runs.restoring import fetched
+from stanceflow.runs.routing import readers_of
 from stanceflow.runs.spec import VariantSpec
 from stanceflow.tasks.task import Task
 from stanceflow.tasks.texts import TextTask
 from stanceflow.tasks.users import UserTask
 
-_FOREIGN = 1 / 3  # From this share of other languages, a dataset gets the multilingual model.
+_FOREIGN = 1 / 3  # Of texts that the large model cannot read, for the multilingual one to be used.
 
 
 def in_language(spec: VariantSpec, task: Task, fitted: Record | None = None) -> VariantSpec:
@@ -30,22 +31,22 @@ def in_language(spec: VariantSpec, task: Task, fitted: Record | None = None) -> 
     if not spec.multilingual:
         return spec
     assert isinstance(task, TextTask)
-    english, other = read_record(spec.files[HEAD_FILE]), read_record(spec.multilingual)
+    large, other = read_record(spec.files[HEAD_FILE]), read_record(spec.multilingual)
     if fitted:
         is_foreign = fitted["revision"] == other["revision"]
     else:
         sample = sample_of(task.texts.text)
         languages = languages_of(sample, np.arange(len(sample)), spec.language)
-        is_foreign = (languages != ENGLISH).mean() >= _FOREIGN
+        is_foreign = (readers_of(large, languages) == MULTILINGUAL).mean() >= _FOREIGN
     if is_foreign:
-        usual = english["settings"]
+        usual = large["settings"]
         candidates = [
             other["settings"] | {k: v for k, v in each.items() if k not in usual or v != usual[k]}
             for each in spec.candidates
         ]
         files = spec.files | {HEAD_FILE: spec.multilingual}
         spec = spec.model_copy(update={"candidates": candidates, "files": files})
-    revisions = {record["backbone"]: record["revision"] for record in (english, other)}
+    revisions = {record["backbone"]: record["revision"] for record in (large, other)}
     backbones = {
         name: spec.backbones.get(name) or cache(partial(fetched, name, revisions.get(name, "")))
         for name in {each["backbone"] for each in spec.candidates}

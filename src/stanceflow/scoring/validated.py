@@ -5,12 +5,19 @@ from stanceflow.schema import Schema
 
 
 class LanguageScore(Schema):
-    """The multilingual model's macro-F1 on a corpus in one language, and the best control's."""
+    """A model's macro-F1 on a corpus in one language, and the best control's."""
 
     corpus: str
     macro_f1: float
     control: float
     held_out: bool  # Whether it was measured with no text of that language in training.
+
+
+class Reader(Schema):
+    """One of the default model's two. Languages are given by their codes."""
+
+    read: list[str]  # The languages of the texts that went to it.
+    scores: dict[str, LanguageScore]  # In all that it was measured in.
 
 
 class Validated(Schema):
@@ -28,7 +35,7 @@ class Validated(Schema):
     # Of the general model: by each corpus that was held out, the most points that a share was off.
     share_errors: dict[str, float] = {}
     corpora: list[str] = []  # The public ones that it learnt from.
-    languages: dict[str, LanguageScore] = {}  # By code, if the multilingual model reads any text.
+    languages: dict[str, Reader] = {}  # By its name, each of those two that read any text.
 
     def is_zero_shot(self, target: str | None) -> bool:
         return bool(target) and spelling(str(target)) not in map(spelling, self.targets)

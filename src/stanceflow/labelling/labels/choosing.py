@@ -10,7 +10,7 @@ from scipy.special import bdtrc
 from stanceflow.errors import UserError
 from stanceflow.runs.model_file import Fitted
 from stanceflow.runs.record import STEPS
-from stanceflow.runs.routing import records_for
+from stanceflow.runs.routing import parts_for
 from stanceflow.scoring.calibration import Calibration, calibration_error
 from stanceflow.scoring.metrics import decide
 from stanceflow.scoring.validated import Validated
@@ -66,13 +66,17 @@ def validation_of(record: Mapping[str, Any], languages: Iterable[str] = ()) -> d
 
     Of the default model, only the parts count that read the sheet's `languages`.
     """
-    used = records_for(record, languages)
+    parts = parts_for(record, languages)
+    used = [own for own, _ in parts.values()] or [record]
     untried = Validated(row=record["variant"], classes=record["classes"], targets=_targets(record))
     steps = [step for own in used for step in own[STEPS]]
     return (used[0].get("validation") or untried.model_dump()) | {
         "models": {name: pin for step in steps for name, pin in step["backbones"].items()},
         "corpora": list(dict.fromkeys(name for own in used for name in own.get("corpora", []))),
-        "languages": used[-1].get("languages", {}),
+        "languages": {
+            name: {"read": codes, "scores": own.get("languages", {})}
+            for name, (own, codes) in parts.items()
+        },
     }
 
 

@@ -63,7 +63,10 @@ def teach_student(teacher: Model, task: TextTask, backbone: str) -> tuple[Fitted
 
     record, own, spec = teacher.record, teacher.fitted.state, teacher.specs[-1]
     small = pin(backbone)
-    changes = {"method": import_path(Fast), "backbones": spec.backbones | {small.name: lambda: small}}
+    changes = {
+        "method": import_path(Fast),
+        "backbones": spec.backbones | {small.name: lambda: small},
+    }
     spec = spec.model_copy(update=changes)
     method: Fast = start(spec, record["settings"] | {"student": small.name}, record["seed"])
     rows = rows[rows.target.isin(readings.index)]

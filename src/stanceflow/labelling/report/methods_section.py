@@ -6,7 +6,8 @@ from importlib.metadata import version
 import numpy as np
 
 from stanceflow.labelling.findings.findings import TARGETS_APART
-from stanceflow.labelling.report.summary import Summary, listed
+from stanceflow.labelling.report.summary import Summary
+from stanceflow.labelling.report.wording import listed
 
 _UNEQUAL = ". Small groups had higher chances, which the estimates allow for"
 # By a part of a backbone's name.
@@ -51,7 +52,7 @@ def _of_model(summary: Summary) -> Iterator[str]:
     named = (f"{n} at revision {r[:12]}" if r else n for n, r in validation.models.items())
     if models := [name for name in named if name not in summary.model_name]:
         yield f"It uses {listed(list(map(_cited, models)))}."
-    yield from summary.of_languages()
+    yield from summary.languages.measured()
     if summary.model_change != "unchanged":
         count = len(summary.checked.training_labels(validation.classes))
         yield (

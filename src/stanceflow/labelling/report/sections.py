@@ -13,7 +13,8 @@ from stanceflow.labelling.findings.network import MOST_AUTHORS, MOST_EDGES, Netw
 from stanceflow.labelling.findings.pairs import OPPOSED, SAME, Pairing
 from stanceflow.labelling.findings.shares import ALL, TARGETS_IN_FULL, Share
 from stanceflow.labelling.report.plots import dots, over_time
-from stanceflow.labelling.report.summary import Section, Summary, listed
+from stanceflow.labelling.report.summary import Section, Summary
+from stanceflow.labelling.report.wording import listed
 from stanceflow.tables.layout import Grid
 
 _WANTED_POINTS = 3

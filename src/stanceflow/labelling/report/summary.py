@@ -8,17 +8,15 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from stanceflow.encoding.languages import ENGLISH, name_of
 from stanceflow.labelling.checks.checked import Checked
 from stanceflow.labelling.findings.findings import Findings
+from stanceflow.labelling.report.languages import Languages
+from stanceflow.labelling.report.wording import range_of
 from stanceflow.scoring.metrics import NAMES
-from stanceflow.scoring.validated import LanguageScore, Validated
+from stanceflow.scoring.validated import Validated
 from stanceflow.tables.layout import Grid
 
 _TARGETS_NAMED = 8  # In a note.
-_LANGUAGES_NAMED = 6
-_RARE = 0.02  # A language with a lower share of the foreign rows is not named.
-_POOR = 1 / 3  # A score is poor if it gets less of the way from its control's to a perfect one.
 _MODEL_CHANGES = {
     "unchanged": "Cross-validation found no gain in adapting the model to people's labels.",
     "recalibrated": "The model's probabilities were recalibrated on people's labels.",
@@ -85,60 +83,13 @@ class Summary:
         body = [[name, *(f"{n:.0f}" for n in row)] for name, row in counts.fillna(0).iterrows()]
         header = ["People said", *(f"Model: {name}" for name in classes)]
         grids = [Grid("The model on the checked sample", header, body, [], 1)] * bool(len(judged))
-        notes = [" ".join(self._model_notes()), " ".join(self._language_notes())]
+        languages = [*self.languages.measured(), *self.languages.advice()]
+        notes = [" ".join(self._model_notes()), " ".join(languages)]
         return Section("The model", [*filter(None, notes), *self.about["notes"]], {}, grids)
 
-    def of_languages(self) -> Iterator[str]:
-        """Say what the multilingual model read, if anything, and how it scores in such texts."""
-        if not self._foreign:
-            return
-        total, english = sum(self._foreign.values()), self.account["languages"].get(ENGLISH)
-        parts = [f"{self._foreign[code]:,} in {name_of(code)}" for code in self._main_foreign]
-        if rest := total - sum(self._foreign[code] for code in self._main_foreign):
-            parts.append(f"{rest:,} in other languages")
-        which = f", all in {name_of(*self._foreign)}" if len(parts) == 1 else f": {listed(parts)}"
-        start = f"Its English model read {_texts(english)}, and its" if english else "Its"
-        yield f"{start} multilingual model read {_texts(total)}{which}."
-        scores = self.validation.languages
-        for code in filter(scores.__contains__, self._main_foreign):
-            own, name = scores[code], name_of(code)
-            held_out = f", with {name} held out of its training" * own.held_out
-            yield (
-                f"In {name}, that model's macro-F1 was {own.macro_f1:.0f} on {own.corpus}"
-                f"{held_out}, where the best trivial control scored {own.control:.0f}."
-            )
-        if scores and self._unmeasured:
-            yield (
-                f"It was never measured in {listed(self._unmeasured, 'or')}. In "
-                f"{listed(sorted(map(name_of, scores)))}, its macro-F1 was "
-                f"{_range([own.macro_f1 for own in scores.values()])}, and the best trivial "
-                f"controls scored {_range([own.control for own in scores.values()])}."
-            )
-
-    @cached_property
-    def _foreign(self) -> dict[str, int]:
-        return {code: n for code, n in self.account["languages"].items() if code != ENGLISH}
-
-    @cached_property
-    def _main_foreign(self) -> list[str]:
-        least = _RARE * sum(self._foreign.values())
-        ranked = sorted(self._foreign, key=lambda code: (-self._foreign[code], code))
-        return ranked[:1] + [c for c in ranked[1:_LANGUAGES_NAMED] if self._foreign[c] >= least]
-
-    @cached_property
-    def _unmeasured(self) -> list[str]:
-        return [name_of(c) for c in self._main_foreign if c not in self.validation.languages]
-
-    def _language_notes(self) -> Iterator[str]:
-        yield from self.of_languages()
-        poor = [code for code, own in self.validation.languages.items() if _is_poor(own)]
-        if own := [name_of(code) for code in self._main_foreign if code in poor]:
-            yield f"Its score in {listed(own)} is poor."
-        elif poor and self._unmeasured:
-            yield "It is poor in some of those languages, and may be poor here."
-        else:
-            return
-        yield "An LLM would very likely do better: configure one, and name it as 'model'."
+    @property
+    def languages(self) -> Languages:
+        return Languages(self.validation.languages, self.account["languages"])
 
     def _model_notes(self) -> Iterator[str]:
         validation, names = self.validation, self.about["rows"]
@@ -153,13 +104,11 @@ class Summary:
         elif not validation.items:
             yield "It has no validation score."
         elif errors := validation.share_errors:
-            is_mixed = self._foreign and ENGLISH in self.account["languages"]
-            which = "its English model" if is_mixed else "it"
-            off = "; ".join(f"{corpus} {points:.0f}" for corpus, points in errors.items())
+            which = "its large model" if len(validation.languages) > 1 else "it"
             yield (
                 f"With each of its corpora held out in turn, {which} was right for "
-                f"{validation.accuracy:.0f}% of {validation.items:,} texts, and a share was off by "
-                f"up to these points: {off}."
+                f"{validation.accuracy:.0f}% of {validation.items:,} texts. Its worst share was "
+                f"off by {range_of(errors.values())} points, depending on the corpus."
             )
         else:
             scores = "; ".join(f"{names.get(r, r)} {n:.1f}" for r, n in validation.measured.items())
@@ -180,22 +129,6 @@ class Summary:
             )
         if unanswered := self.items.label.isna().sum():
             yield f"The model gave no answer for {unanswered:,} {self.about['items']}."
-
-
-def listed(parts: Sequence[str], word: str = "and") -> str:
-    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-
-def _is_poor(score: LanguageScore) -> bool:
-    return score.macro_f1 - score.control < _POOR * (100 - score.control)
-
-
-def _range(scores: Sequence[float]) -> str:
-    return " to ".join(dict.fromkeys(f"{score:.0f}" for score in (min(scores), max(scores))))
-
-
-def _texts(count: int) -> str:
-    return f"{count:,} text{'s' * (count != 1)}"
 
 
 def _some(names: Sequence[str]) -> str:

@@ -196,7 +196,7 @@ class Variant:
         is_stage, files = self.definition.stage, dataset.stage_files.get(self.method, {})
         files = files | self._unseen_head(dataset)
         own: dict[str, Any] = {"backbones": pins, "stages": stages, "files": self.files | files}
-        own |= {"language": dataset.declared.language, "multilingual": self._unseen_other(dataset)}
+        own |= {"language": dataset.declared.language, "multilingual": self._other_model(dataset)}
         if own["multilingual"] and dataset.declared.language != "en":
             own["backbones"] = {}  # The texts' language decides, so `in_language` adds it.
         if self.llm:
@@ -207,23 +207,20 @@ class Variant:
     def _unseen_head(self, dataset: Dataset) -> dict[str, str]:
         """On a corpus that the general model learnt from, use the head that was kept from it."""
         corpus = dataset.id.partition(".")[0]
-        group = recipe().families["english"].group_of(corpus)
+        group = recipe().families["large"].group_of(corpus)
         if HEAD_FILE not in self.files or not dataset.release or not group:
             return {}
         # A model that was trained without adapters has a head for each corpus beside it.
         beside = [
-            Path(self.files[HEAD_FILE]).with_name(WITHOUT.format(group=n)) for n in (group, corpus)
+            Path(self.files[HEAD_FILE]).with_name(WITHOUT.format(group=n)) for n in (corpus, group)
         ]
-        unseen = next(filter(Path.exists, beside), beside[0])
+        unseen = next(filter(Path.exists, beside), beside[1])
         return {HEAD_FILE: unseen.as_posix()}
 
-    def _unseen_other(self, dataset: Dataset) -> str:
-        """Likewise for the multilingual model. None was kept from its English corpora."""
-        corpus, family = dataset.id.partition(".")[0], recipe().families["multilingual"]
-        if not (self._multilingual and dataset.release and corpus in family.samples):
-            return self._multilingual
-        group, whole = family.group_of(corpus), Path(self._multilingual)
-        return whole.with_name(family.without.format(group=group)).as_posix() if group else ""
+    def _other_model(self, dataset: Dataset) -> str:
+        """The multilingual model's file, unless that has learnt from this corpus."""
+        learnt = dataset.id.partition(".")[0] in recipe().families["multilingual"].samples
+        return "" if dataset.release and learnt else self._multilingual
 
     def access(self, dataset: str) -> dict[str, Any]:
         """Laid over the spec: the cache and how to reach the endpoint, which change no result."""

@@ -78,7 +78,9 @@ class Fast(General):
 
     def _new_scores(self, task: TextTask, state: State, items: np.ndarray) -> np.ndarray:
         rows, scores = task.texts.iloc[items], np.full((len(items), len(task.classes)), np.nan)
-        if (tried := in_english(rows) & rows.target.isin(state["student/targets"]).to_numpy()).any():
+        if (
+            tried := in_english(rows) & rows.target.isin(state["student/targets"]).to_numpy()
+        ).any():
             scores[tried] = self.student_scores(rows[tried], state)
         if (asked := ~(margins(scores) >= state["student/margin"])).any():
             scores[asked] = self.ask(task, state, items[asked])
