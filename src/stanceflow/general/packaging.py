@@ -10,6 +10,8 @@ import pandas as pd
 
 from stanceflow.datasets.catalogue import releases
 from stanceflow.datasets.general_recipe import Family
+from stanceflow.encoding.languages import ENGLISH
+from stanceflow.encoding.pins import pin_of
 from stanceflow.general.finishing import (
     labelled_with_signals,
     mean_of,
@@ -46,7 +48,8 @@ def general_models(families: list[TunedFamily]) -> tuple[dict[str, Fitted], list
             thread = thread_weights(threads[~threads.corpus.isin(held_out)])
             corpora = [corpus for corpus in recipe.samples if corpus not in held_out]
             head, own = replace(heads[group], thread=thread), rows[group]
-            models[recipe.without.format(group=group)] = _model(family.spec, head, corpora=corpora)
+            if name := recipe.without.format(group=group):
+                models[name] = _model(family.spec, head, corpora=corpora)
             moved = [] if thread is None else [s @ thread for s in own.signals]
             found.append(own.assign(logits=list(map(np.add, own.logits, moved))) if moved else own)
         every = pd.concat(found, ignore_index=True)
@@ -55,7 +58,7 @@ def general_models(families: list[TunedFamily]) -> tuple[dict[str, Fitted], list
             family.spec,
             replace(whole, thread=thread_weights(threads)),
             corpora=list(recipe.samples),
-            validation=validation(every, family.spec.variant).model_dump(),
+            validation=validation(every, own_scores, family.spec.variant).model_dump(),
             languages=_by_language(own_scores),
         )
     return models, scores
@@ -90,7 +93,7 @@ def _by_language(scores: list[HeldOutScores]) -> dict[str, dict[str, Any]]:
             "held_out": True,
         }
         for each in reversed(scores)
-        if (release := releases()[each.corpus]).shared["language"] != "en"
+        if (release := releases()[each.corpus]).shared["language"] != ENGLISH
     }
 
 
@@ -105,6 +108,7 @@ def _model(spec: VariantSpec, head: Head, **recorded: Any) -> Fitted:
         "classes": STANCES,
         "backbone": backbone.name,
         "revision": backbone.revision,
+        "reads": listed.languages if (listed := pin_of(backbone.name)) else [ENGLISH],
         "stanceflow": version("stanceflow"),
         "fit": {},
         STEPS: recorded_steps(spec, method),

@@ -58,9 +58,9 @@ def held_out_scores(rows: pd.DataFrame) -> Iterator[HeldOutScores]:
         )
 
 
-def validation(rows: pd.DataFrame, variant: str) -> Validated:
+def validation(rows: pd.DataFrame, scores: list[HeldOutScores], variant: str) -> Validated:
     """The same, for the record of the model that learnt from all."""
-    scores, probabilities = list(held_out_scores(rows)), _among_own_stances(rows)
+    probabilities = _among_own_stances(rows)
     return Validated(
         row=variant,
         metric="macro_f1",

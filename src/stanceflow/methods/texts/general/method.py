@@ -13,6 +13,7 @@ from stanceflow.encoding.adapter import Adapter
 from stanceflow.errors import UserError
 from stanceflow.methods.contract import State, TextMethod
 from stanceflow.methods.texts.general.adaptation import Adaptation
+from stanceflow.methods.texts.general.agreement import with_agreement
 from stanceflow.methods.texts.general.head import Head, fit_head
 from stanceflow.methods.texts.general.pair_vectors import PairSettings, encode_pairs
 from stanceflow.methods.texts.general.thread import Turns, pairs_of
@@ -44,17 +45,20 @@ class General(TextMethod):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return each item's logit for each of STANCES, and its vector from the backbone."""
         turns = self.turns(task, head := self.head(state), items)
-        vectors = self.vectors(task, turns.needed, head.adapter, IN_CONTEXT in state)
-        logits, vectors = turns.logits(head.linear(vectors)), vectors[turns.places]
+        vectors = self.vectors(pairs_of(task, turns.needed, IN_CONTEXT in state), head.adapter)
+        logits, vectors = turns.logits(found := head.linear(vectors)), vectors[turns.places]
+
+        def read_pairs(pairs: list[list[str]]) -> np.ndarray:
+            return head.linear(self.vectors(pairs, head.adapter))
+
+        if turns.matter:
+            logits = with_agreement(task, np.asarray(items), logits, turns.alone(found), read_pairs)
         return Adaptation.of(state, vectors.shape[1], len(STANCES))(logits, vectors), vectors
 
     def turns(self, task: TextTask, head: Head, items: np.ndarray) -> Turns:
         return Turns(task, items, head.thread if self.settings.history else None)
 
-    def vectors(
-        self, task: TextTask, items: np.ndarray, adapter: Adapter, in_context: bool = False
-    ) -> np.ndarray:
-        pairs = pairs_of(task, items, in_context)
+    def vectors(self, pairs: list[list[str]], adapter: Adapter) -> np.ndarray:
         vectors, notes = encode_pairs(pairs, self.materials, self.settings, adapter)
         self.notes |= notes
         return vectors
@@ -64,7 +68,8 @@ class General(TextMethod):
         if HEAD_FILE in self.materials.files:
             return {}
         labels = np.array(places_of(task.classes))[task.labels[task.train]]
-        linear = fit_head(self.vectors(task, task.train, Adapter()), labels, np.zeros_like(labels))
+        vectors = self.vectors(pairs_of(task, task.train, history=False), Adapter())
+        linear = fit_head(vectors, labels, np.zeros_like(labels))
         return Head(linear, self.settings.digest(self.materials.backbone)).state
 
     def head(self, state: State) -> Head:

@@ -33,17 +33,23 @@ class Turns:
 
     def __init__(self, task: TextTask, items: np.ndarray, weights: np.ndarray | None) -> None:
         self._earlier = [] if weights is None else earlier_turns(task, items)
-        self._weights, self._texts = weights, len(task.ids)
+        self._weights, self._texts, self.matter = weights, len(task.ids), weights is not None
         above = [n for turns in self._earlier for own in turns for n in own]
         self.needed = np.union1d(items, above).astype(int)
         self.places = self.needed.searchsorted(items)
 
-    def logits(self, found: np.ndarray) -> np.ndarray:
-        """Return the items' logits, from those that were `found` for each of `needed`."""
+    def alone(self, found: np.ndarray) -> np.ndarray:
+        """Give the logits that were `found` for each of `needed` a row for every text."""
         alone = np.zeros((self._texts, found.shape[1]))
         alone[self.needed] = found
-        moves = thread_signals(self._earlier, alone) @ self._weights if self._earlier else 0
-        return np.asarray(alone[self.needed[self.places]] + moves)
+        return alone
+
+    def logits(self, found: np.ndarray) -> np.ndarray:
+        """Return the items' logits."""
+        if not self.matter:
+            return found[self.places]
+        moves = thread_signals(self._earlier, self.alone(found)) @ self._weights
+        return np.asarray(found[self.places] + moves)
 
 
 def pairs_of(task: TextTask, items: Sequence[int] | np.ndarray, history: bool) -> list[list[str]]:
