@@ -2,7 +2,8 @@
 
 The sheet has P-Stance's tweets towards their three targets, and is filled up with other corpora's
 texts towards the same three. No text has a reply link. The general model never saw P-Stance.
-Times are CPU seconds of `stanceflow.label` on one thread, with an empty cache and loaded backbones.
+Times are CPU seconds of `stanceflow.label` on one thread, with an empty cache. The general
+model is loaded beforehand, and the student's backbone is not.
 """
 
 from tempfile import TemporaryDirectory
@@ -19,10 +20,10 @@ from stanceflow.locations import RESOURCES
 from stanceflow.scoring.intervals import interval
 from stanceflow.scoring.outcomes import Outcomes
 
-HEAD = RESOURCES / "general" / WITHOUT.format(group="politics")
+HEAD = RESOURCES / "general" / WITHOUT.format(group="mtcsd")
 CORPORA = ["pstance", "mtcsd", "covid19", "sem16", "argmin"]  # The sheet fills in this order.
 TARGETS = {"Trump": "Donald Trump", "Biden": "Joe Biden", "Sanders": "Bernie Sanders"}
-WARM_UP = ["This is to load the backbone.", "Dieser Satz lädt das andere Modell für uns."]
+WARM_UP = ["This is to load the backbone.", "Bu cümle diğer modeli bizim için yükler."]
 
 
 def sheet_of(size: int) -> pd.DataFrame:

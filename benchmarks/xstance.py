@@ -1,4 +1,4 @@
-"""The multilingual model on x-stance's German and French comments, two languages it never learnt.
+"""The general model on x-stance's German and French comments, two languages it never learnt.
 
     python benchmarks/xstance.py valid.jsonl [MODEL_FILE ...]
 
@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 import stanceflow
-from stanceflow.datasets.general_recipe import recipe
+from stanceflow.datasets.general_recipe import MODEL
 from stanceflow.locations import RESOURCES
 from stanceflow.runs.model_file import Fitted
 from stanceflow.scoring.metrics import confusion, macro_f1
 
-SHIPPED = RESOURCES / "general" / recipe().families["multilingual"].file
+SHIPPED = RESOURCES / "general" / MODEL
 
 
 def scores(file: Path, rows: pd.DataFrame) -> dict[str, float]:

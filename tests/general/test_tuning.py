@@ -19,7 +19,7 @@ from stanceflow.general.adapters import tune_without
 from stanceflow.general.finishing import labelled_with_signals, thread_weights
 from stanceflow.general.inputs import read_inputs, read_pairs, write_inputs
 from stanceflow.general.packaging import TunedFamily, general_models
-from stanceflow.general.samples import overlapping, sample_of, with_invented_replies
+from stanceflow.general.samples import overlapping, sample_of
 from stanceflow.methods.texts.general.head import Head
 from stanceflow.methods.texts.general.method import IN_CONTEXT
 from stanceflow.methods.texts.general.tuning import vectors_of
@@ -100,7 +100,11 @@ def trained(deberta, tmp_path_factory):
         "mtcsd": conversations(40, 3),
     }
     samples = {name: sample_of([to_train_on(own, folder)], 120) for name, own in rows.items()}
-    drawn = [pair for own in samples.values() for pair in own.pair[own.drawn]]
+    drawn = [
+        pair
+        for own in samples.values()
+        for pair in own[own.drawn][["text", "target"]].to_numpy().tolist()
+    ]
     write_inputs(read_pairs(method_of(spec), drawn, TUNING), folder / "states")
     inputs, groups = read_inputs(folder / "states"), {name: [name] for name in rows}
     family = Family(file="all", without="{group}", samples=dict.fromkeys(rows, 0), held_out=groups)
@@ -155,9 +159,12 @@ def test_tuned_learns_labels_that_the_general_model_gets_wrong(deberta, trained,
     longer = {"tuning": TUNING.model_dump() | {"epochs": 12}}
     for name, settings in {"method:General": {}, "tuned:Tuned": longer}.items():
         method = method_of(spec_of(deberta, name, {HEAD_FILE: trained[2]}), **settings)
-        found = method.predict(turned, method.fit(turned), turned.test)
+        found = method.predict(turned, state := method.fit(turned), turned.test)
         right[name] = np.mean(found.argmax(axis=1) == truth)
     assert right["method:General"] < 0.3 and right["tuned:Tuned"] > 0.7
+    head_alone = {name: value for name, value in state.items() if not name.startswith("adapter/")}
+    found = method.predict(turned, head_alone, turned.test)
+    assert np.mean(found.argmax(axis=1) == truth) < right["tuned:Tuned"] - 0.1
 
 
 @pytest.mark.parametrize("follows", [True, False])
@@ -174,26 +181,9 @@ def test_the_thread_gets_weight_only_where_replies_follow_it(follows):
     assert (weights[2:] > 1).all() if follows else (abs(weights[2:]) < 0.4).all()
 
 
-def test_an_invented_reply_takes_its_stance_from_its_parent(tmp_path):
-    said = {"favor": "Exactly.", "against": "Wrong.", "none": "Where is that?"}
-    replies = [
-        row | {"text": said[row["stance"]] + " Masks!" * (n % 2), "target": f"text {n}"}
-        for n, row in enumerate(lone(conversations(), ""))
-    ]
-    texts = to_train_on(lone(conversations(40), "rain"), tmp_path)
-    rows = with_invented_replies(sample_of([texts], 200), to_train_on(replies, tmp_path), 0.5)
-    stance = dict(zip(texts.texts.text, texts.labels.label, strict=True))
-    expected = {("Exactly.", "favor"): "favor", ("Wrong.", "favor"): "against"}
-    expected |= {("Exactly.", "against"): "against", ("Wrong.", "against"): "favor"}
-    invented = rows[rows.invented]
-    assert invented.text.isin(said.values()).sum() == len(invented) / 2 > 90
-    for (text, _, parent), label in zip(invented.pair, invented.label, strict=True):
-        assert label == stance.get(text, expected.get((text, stance[parent]), "none"))
-
-
 def test_nothing_is_learnt_of_a_held_out_text_or_target():
     held_out = pd.DataFrame({"text": ["A 7", "B"], "target": ["Gun Control", "Tea"]})
-    pairs = [["x", "We should ban guns"], ["x", "tea"], ["a 7!", "Rye"], ["x", "Rye", "b"]]
-    rows = pd.DataFrame({"pair": [*pairs, ["x", "Rye", "y"]]})
-    held_out = held_out.assign(drawn=[True, False], tested=[False, True], invented=False)
-    assert overlapping(rows, held_out, recipe().subjects).tolist() == [True] * 4 + [False]
+    pairs = [["x", "We should ban guns"], ["x", "tea"], ["a 7!", "Rye"], ["x", "Rye"]]
+    rows = pd.DataFrame(pairs, columns=["text", "target"])
+    held_out = held_out.assign(drawn=[True, False], tested=[False, True])
+    assert overlapping(rows, held_out, recipe().subjects).tolist() == [True] * 3 + [False]

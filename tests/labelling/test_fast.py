@@ -119,7 +119,11 @@ def test_each_large_target_has_its_share_of_readings_and_a_small_one_has_no_stud
 
 def test_replies_get_the_general_models_answers_at_one_reading_each(read):
     posts = sheet_of(600).assign(id=lambda rows: "p" + rows.index.astype(str))
-    replies = posts.assign(text="I do too", id="r" + posts.id, parent_id=posts.id)[:60]
+    replies = posts.assign(
+        text="I do too, as I said when we spoke of it some time ago last winter",
+        id="r" + posts.id,
+        parent_id=posts.id,
+    )[:60]
     sheet = pd.concat([posts, replies], ignore_index=True)
     fitted, _ = taught(sheet)
     assert len(read) == 150 + 50

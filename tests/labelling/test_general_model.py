@@ -95,5 +95,23 @@ def test_a_reply_keeps_a_clear_stance_under_a_parent_with_the_opposite(folder):
     assert found.predicted_stance.tolist() == rows.text.map(TRUTH).tolist()
 
 
+def test_a_bare_reply_agrees_or_disagrees_with_its_parent(folder):
+    replies = ["Exactly.", "That is wrong.", "Does anyone know a good pizza place?"]
+    posts = [f"{SAID[stance][0].format('wind farms')} Yes." for stance in SAID]
+    rows = pd.DataFrame({"text": posts + 3 * replies, "id": range(12)})
+    rows["parent_id"] = pd.array([None] * 3 + [0, 0, 0, 1, 1, 1, 2, 2, 2])
+    found = stanceflow.load(cache=folder / "cache").predict(rows, "wind farms")
+    expected = ["favor", "against", "none", "against", "favor", "none", "none", "none", "none"]
+    assert found.predicted_stance[3:].tolist() == expected
+
+
+def test_a_sheet_in_german_is_labelled_by_the_same_backbone(folder, zero_shot):
+    texts = ["Windräder sind eine wunderbare Sache.", "Diese Windräder gehören sofort verboten."]
+    done = stanceflow.label(texts, "Windkraft", cache=folder / "cache")
+    assert done.frame.predicted_stance.tolist() == ["favor", "against"]
+    assert done.validation.models == zero_shot.validation.models
+    assert "de" in done.validation.languages["large"].scores
+
+
 def test_fast_leaves_a_small_sheet_to_the_general_model(folder, zero_shot):
     pd.testing.assert_frame_equal(labelled(folder, model="fast").frame, zero_shot.frame, atol=2e-4)

@@ -15,7 +15,7 @@ from stanceflow.tasks.texts import TextTask
 
 class TunedSettings(AdaptedSettings):
     training_texts: PositiveInt = 10_000  # Each takes about 0.2 MB of memory.
-    tuning: Tuning = Tuning()
+    tuning: Tuning = Tuning(epochs=2)
 
 
 class Tuned(Adapted):
