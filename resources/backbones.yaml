@@ -2,7 +2,7 @@
 #
 # revision:  the commit that is downloaded. Without one, the hub's newest is taken and recorded.
 # megabytes: the size of the download.
-# languages: what the model was trained to read. `multilingual` stands for every language that its
+# languages: what the model can read. `multilingual` stands for every language that its
 #            tokenizer covers.
 
 google-bert/bert-base-uncased:
@@ -20,7 +20,10 @@ openai-community/gpt2:
 MoritzLaurer/deberta-v3-base-zeroshot-v2.0:
   {revision: 8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8, megabytes: 378, languages: [en]}
 MoritzLaurer/deberta-v3-large-zeroshot-v2.0:
-  {revision: cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2, megabytes: 879, languages: [en]}
+  revision: cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2
+  megabytes: 879
+  # It was published for English. docs/model_card.md says how the others were chosen.
+  languages: [en, ca, da, de, es, fi, fr, it, ja, ko, nl, "no", pl, pt, ro, ru, sv, zh]
 MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33:
   {revision: 262ae02f29173eec1c250f90804dc7edc677dcff, megabytes: 150, languages: [en]}
 sentence-transformers/all-MiniLM-L6-v2:

@@ -44,7 +44,7 @@ models:
   openai-community/gpt2: 1.3
 
 # How many times a stage, the setting `history` or `model: fast` reads its dataset, if not once.
-passes: {document_means: 0.6, document_poolers: 0.6, nodes: 0.1, history: 4, fast: 0.15}
+passes: {document_means: 0.6, document_poolers: 0.6, nodes: 0.1, history: 4, fast: 0.14}
 
 # A method takes the first entry whose key is part of its `method`. Any other is `on_gpu` if its
 # definition sets `gpu`, and else `other`. After `start`, an epoch costs `fit` passes over the

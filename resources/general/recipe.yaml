@@ -26,8 +26,8 @@ families:
     held_out:
       sem16: [sem16, argkp, catalonia]
       mtcsd: [mtcsd, pstance, cstance, zscsd]
+      vast: [vast, argmin]
       covid19: [covid19, argmin, ruarg]
-      vast: [vast]
       # These cover so many subjects that little is left to learn from.
       topics: [vast, perspectrum, agreement]
   # For the languages that resources/backbones.yaml does not list for the large one.
