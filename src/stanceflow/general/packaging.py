@@ -73,14 +73,21 @@ def _calibrated(family: TunedFamily) -> tuple[Head, dict[str, Head], dict[str, p
     raw = {group: labelled_with_signals(own) for group, own in scored.items()}
     heads, rows = {}, {}
     for group, own in scored.items():
-        factor = sharpness(pd.concat(each for other, each in raw.items() if other != group))
+        factor = _sharpness([each for other, each in raw.items() if other != group])
         heads[group] = scaled(family.groups[group][0], factor)
         rows[group] = labelled_with_signals(own.assign(logits=own.logits * factor))
     whole = mean_of(
         [head for head, _ in family.groups.values()],
         [int(own.learnt_from.iloc[0]) for own in scored.values()],
     )
-    return scaled(whole, sharpness(pd.concat(raw.values()))), heads, rows
+    return scaled(whole, _sharpness(list(raw.values()))), heads, rows
+
+
+def _sharpness(groups: list[pd.DataFrame]) -> float:
+    """A model that reads English is calibrated for it. Other languages would flatten it."""
+    rows = pd.concat(groups)
+    is_english = rows.corpus.map(lambda name: releases()[name].shared["language"] == ENGLISH)
+    return sharpness(rows[is_english] if is_english.any() else rows)
 
 
 def _by_language(scores: list[HeldOutScores]) -> dict[str, dict[str, Any]]:
