@@ -98,11 +98,7 @@ rule general_models:
         backbones=lambda w: [pin for name in FAMILIES for pin in family_backbone(name)],
     output:
         [f"{GENERAL}/{family.file}" for family in FAMILIES.values()],
-        [
-            f"{GENERAL}/{FAMILIES[name].without.format(group=group)}"
-            for name, group in GROUPS
-            if FAMILIES[name].without
-        ],
+        [f"{GENERAL}/{file}" for family in FAMILIES.values() for file in family.held_out_files()],
         scores=f"{GENERAL}/held_out.csv",
     log:
         f"{paths.logs}/general_models.log",

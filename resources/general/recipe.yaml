@@ -30,13 +30,15 @@ families:
       covid19: [covid19, argmin, ruarg]
       # These cover so many subjects that little is left to learn from.
       topics: [vast, perspectrum, agreement]
+    # Each has a file of its own, in which the weights of earlier turns come from the other.
+    threads: [mtcsd, zscsd]
   # For the languages that resources/backbones.yaml does not list for the large one.
   multilingual:
     file: multilingual.safetensors
     settings:
       backbone: MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
-      states: [[0.8, target], [1.0, question]] # Of its 12 layers, the 10th and the 12th.
-    tuning: {layers: 7, learning_rate: 0.0006}
+      states: [[1.0, first], [1.0, question]]
+    tuning: {learning_rate: 0.0002}
     samples:
       sem16: 1000
       argmin: 500

@@ -24,19 +24,23 @@ def test_a_released_corpus_is_scored_by_a_model_that_was_kept_from_it(row):
         assert id_.split(".")[0] not in learnt and len(learnt) > 4
 
 
-def test_so_is_one_in_another_language(tmp_path):
-    family = recipe().families["multilingual"]
-    for name in (head := tmp_path / "model.safetensors"), tmp_path / family.file:
-        name.touch()
-    plan = Plan({"files": {"general_head": str(head)}})
-    for id_ in plan.text_datasets.released:
-        dataset, corpus = plan.text_datasets[id_], id_.split(".")[0]
-        file = plan.text_variants["adapted"].spec(dataset).multilingual
-        if (language := dataset.declared.language) == "en":
-            assert not (file and corpus in family.samples)
-        else:
-            assert file.endswith(f"without_{language}.safetensors")
-            assert corpus in family.held_out[language]
+def test_no_released_corpus_is_scored_by_a_multilingual_model_that_learnt_from_it():
+    plan, learnt = Plan({}), Fitted.read(RESOURCES / "general/multilingual.safetensors")
+    given = {
+        id_.split(".")[0]
+        for id_ in plan.text_datasets.released
+        if plan.text_variants["adapted"].spec(plan.text_datasets[id_]).multilingual
+    }
+    assert given and given.isdisjoint(learnt.record["corpora"])
+
+
+@pytest.mark.parametrize("corpus", recipe().families["large"].threads)
+def test_a_corpus_of_threads_is_scored_with_weights_from_the_other(corpus):
+    own, whole = (
+        Fitted.read(RESOURCES / f"general/{name}.safetensors").state["head/thread"]
+        for name in (f"without_{corpus}", "model")
+    )
+    assert own.any() and not np.allclose(own, whole)
 
 
 def test_the_shipped_files_are_small_and_hold_no_vocabulary():

@@ -107,7 +107,13 @@ def trained(deberta, tmp_path_factory):
     ]
     write_inputs(read_pairs(method_of(spec), drawn, TUNING), folder / "states")
     inputs, groups = read_inputs(folder / "states"), {name: [name] for name in rows}
-    family = Family(file="all", without="{group}", samples=dict.fromkeys(rows, 0), held_out=groups)
+    family = Family(
+        file="all",
+        without="{group}",
+        samples=dict.fromkeys(rows, 0),
+        held_out=groups,
+        threads=["mtcsd"],
+    )
     tuned = {n: tune_without(method_of(spec), TUNING, samples, inputs, [n], []) for n in groups}
     models, scores = general_models([TunedFamily(family, spec, tuned)])
     models["all"].write(folder / "all.safetensors")

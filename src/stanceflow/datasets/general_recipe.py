@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from pydantic import Field, PositiveFloat, PositiveInt
@@ -25,6 +25,12 @@ class Tuning(Schema):
     learning_rate: PositiveFloat = 4e-4
 
 
+class HeldOutFile(NamedTuple):
+    name: str  # Of a group, or of a corpus of threads.
+    group: str  # Whose adapter it has.
+    corpora: list[str]  # What it learnt from, be it only the weights of earlier turns.
+
+
 class Family(Schema):
     """A shipped model, and those that are each kept from some of its corpora."""
 
@@ -34,6 +40,18 @@ class Family(Schema):
     tuning: Tuning = Tuning()
     samples: dict[str, int]  # How many pairs of a text and a target each corpus gives.
     held_out: dict[str, list[str]]  # The corpora of each group.
+    threads: list[str] = []  # The corpora with reply links, which weigh earlier turns for all.
+
+    def held_out_files(self) -> dict[str, HeldOutFile]:
+        """One for each group and one for each of `threads`, by the file's name."""
+        groups = {group: group for group in self.held_out}
+        groups |= {name: group for name in self.threads if (group := self.group_of(name))}
+        files = {}
+        for name, group in groups.items() if self.without else []:
+            left_out = set(self.held_out[group]) - (set(self.threads) - {name})
+            learnt = [corpus for corpus in self.samples if corpus not in left_out]
+            files[self.without.format(group=name)] = HeldOutFile(name, group, learnt)
+        return files
 
     def group_of(self, corpus: str) -> str | None:
         return next((group for group, own in self.held_out.items() if corpus in own), None)

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from stanceflow.datasets.catalogue import releases
@@ -40,19 +40,23 @@ class TunedFamily:
 def general_models(families: list[TunedFamily]) -> tuple[dict[str, Fitted], list[HeldOutScores]]:
     """Return every model by the name of its file, and the scores on each held-out corpus."""
     calibrated = [_calibrated(family) for family in families]
-    threads = pd.concat(rows for _, _, own in calibrated for rows in own.values())
+    threads = pd.concat(
+        rows[rows.corpus.isin(family.recipe.threads)]
+        for family, (_, _, own) in zip(families, calibrated, strict=True)
+        for rows in own.values()
+    )
+    unseen = cache(lambda corpus: thread_weights(threads[threads.corpus != corpus]))
     models, scores = {}, []
     for family, (whole, heads, rows) in zip(families, calibrated, strict=True):
-        recipe, found = family.recipe, []
-        for group, held_out in recipe.held_out.items():
-            thread = thread_weights(threads[~threads.corpus.isin(held_out)])
-            corpora = [corpus for corpus in recipe.samples if corpus not in held_out]
-            head, own = replace(heads[group], thread=thread), rows[group]
-            if name := recipe.without.format(group=group):
-                models[name] = _model(family.spec, head, corpora=corpora)
-            moved = [] if thread is None else [s @ thread for s in own.signals]
-            found.append(own.assign(logits=list(map(np.add, own.logits, moved))) if moved else own)
-        every = pd.concat(found, ignore_index=True)
+        recipe = family.recipe
+        for file, (name, group, corpora) in recipe.held_out_files().items():
+            head = replace(heads[group], thread=unseen(name))
+            models[file] = _model(family.spec, head, corpora=corpora)
+        every = pd.concat(rows.values(), ignore_index=True)
+        every["logits"] = [
+            logits if (weights := unseen(corpus)) is None else logits + signals @ weights
+            for corpus, logits, signals in every[["corpus", "logits", "signals"]].to_numpy()
+        ]
         scores += (own_scores := list(held_out_scores(every)))
         models[recipe.file] = _model(
             family.spec,

@@ -40,7 +40,8 @@ class Languages:
                 )
 
     def advice(self) -> Iterator[str]:
-        poor, doubtful = [], []
+        poor: list[str] = []
+        doubtful: list[str] = []
         for reader in self._readers.values():
             measured, others = self._by_measured(reader)
             poor += [name_of(code) for code in measured if _is_poor(reader.scores[code])]

@@ -210,7 +210,7 @@ class Variant:
         group = recipe().families["large"].group_of(corpus)
         if HEAD_FILE not in self.files or not dataset.release or not group:
             return {}
-        # A model that was trained without adapters has a head for each corpus beside it.
+        # A file that is named after the corpus comes before that of its group.
         beside = [
             Path(self.files[HEAD_FILE]).with_name(WITHOUT.format(group=n)) for n in (corpus, group)
         ]
