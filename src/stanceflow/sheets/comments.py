@@ -158,8 +158,8 @@ def read_comments(
     is_cut_off = links.is_cut_off | sheet.export.no_posts
     unlabelled = {
         "with no text": rows.is_blank.to_numpy(),
-        "that were deleted or removed": lengths == 0,
-        "that are posts": post_as_target & (hops == 0) & ~is_cut_off,
+        "with a deleted or removed text": lengths == 0,
+        "with a post, which is the target": post_as_target & (hops == 0) & ~is_cut_off,
         "whose post is not there": post_as_target & (is_cut_off | (lengths[roots] == 0)),
         "with no target": (own == 0) & (not post_as_target),
     }
