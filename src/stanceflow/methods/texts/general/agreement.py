@@ -9,38 +9,39 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import softmax
 
+from stanceflow.methods.texts.general.thread import TURNS, Turns
 from stanceflow.sheets.trees import ROOT
 from stanceflow.tasks.texts import TextTask
 
 _TARGET = "agreeing with you"
 _SHORT = 60  # Bytes, which say about as much in any script.
 _CLEAR = 0.7  # The probability from which a side counts as taken.
-_FLIPPED = [1, 0, 2]  # Of STANCES.
+_FLIPPED, _NONE = [1, 0, 2], [0, 0, 1]  # Of STANCES.
 
 
 def with_agreement(
-    task: TextTask,
-    items: np.ndarray,
-    logits: np.ndarray,
-    alone: np.ndarray,
-    read: Callable[[list[list[str]]], np.ndarray],
+    task: TextTask, turns: Turns, found: np.ndarray, read: Callable[[list[list[str]]], np.ndarray]
 ) -> np.ndarray:
-    """Return the `logits` of `items`, with those of such replies replaced.
+    """Return the logits of the items of `turns`, with those of such replies replaced.
 
-    `alone` has logits by item, of each text read by itself. `read` gives those of other pairs.
+    `found` has those of each needed text, read by itself. `read` gives those of other pairs.
     """
     texts, targets = task.texts.text.to_numpy(), task.texts.target.to_numpy()
-    parents, stances = task.texts.parent.to_numpy()[items], softmax(alone, axis=1)
-    is_short = np.array([len(text.encode()) <= _SHORT for text in texts[items]], bool)
-    follows = (parents != ROOT) & (targets[parents] == targets[items])
-    if not len(asked := np.flatnonzero(is_short & follows & ~_takes_a_side(stances[items]))):
+    parents, alone = task.texts.parent.to_numpy(), softmax(turns.alone(found), axis=1)
+    logits, needed = turns.logits(found), turns.needed
+    is_short = np.array([len(text.encode()) <= _SHORT for text in texts[needed]], bool)
+    follows = (parents[needed] != ROOT) & (targets[parents[needed]] == targets[needed])
+    if not len(asked := needed[is_short & follows & ~_takes_a_side(alone[needed])]):
         return logits
-    relations = softmax(read([[text, _TARGET] for text in texts[items[asked]]]), axis=1)
-    disagrees, agrees, neither = relations.T[:, :, None]
-    above = stances[parents[asked]]
-    taken = agrees * above + disagrees * above[:, _FLIPPED] + neither * stances[items[asked]]
-    logits, is_clear = logits.copy(), _takes_a_side(relations)
-    logits[asked[is_clear]] = np.log(taken[is_clear])
+    relations = softmax(read([[text, _TARGET] for text in texts[asked]]), axis=1)
+    bare, stances = asked[is_clear := _takes_a_side(relations)], alone.copy()
+    disagrees, agrees, neither = relations[is_clear].T[:, :, None]
+    stances[bare] = _NONE
+    for _ in range(TURNS):  # A parent may be such a reply too. Each round passes a stance down.
+        above = stances[parents[bare]]
+        stances[bare] = agrees * above + disagrees * above[:, _FLIPPED] + neither * alone[bare]
+    is_bare = np.isin(items := needed[turns.places], bare)
+    logits[is_bare] = np.log(stances[items[is_bare]])
     return logits
 
 

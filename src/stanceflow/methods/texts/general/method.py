@@ -46,13 +46,15 @@ class General(TextMethod):
         """Return each item's logit for each of STANCES, and its vector from the backbone."""
         turns = self.turns(task, head := self.head(state), items)
         vectors = self.vectors(pairs_of(task, turns.needed, IN_CONTEXT in state), head.adapter)
-        logits, vectors = turns.logits(found := head.linear(vectors)), vectors[turns.places]
+        found, vectors = head.linear(vectors), vectors[turns.places]
 
         def read_pairs(pairs: list[list[str]]) -> np.ndarray:
             return head.linear(self.vectors(pairs, head.adapter))
 
         if turns.matter:
-            logits = with_agreement(task, np.asarray(items), logits, turns.alone(found), read_pairs)
+            logits = with_agreement(task, turns, found, read_pairs)
+        else:
+            logits = turns.logits(found)
         return Adaptation.of(state, vectors.shape[1], len(STANCES))(logits, vectors), vectors
 
     def turns(self, task: TextTask, head: Head, items: np.ndarray) -> Turns:

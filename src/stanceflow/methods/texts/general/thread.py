@@ -14,7 +14,7 @@ from scipy.special import softmax
 from stanceflow.datasets.conversations import UNKNOWN_AUTHOR
 from stanceflow.tasks.texts import MAX_TURNS, TextTask
 
-_TURNS = 4
+TURNS = 4
 # A lean is the probability of favor less that of against. It moves those two logits apart, and the
 # probability of none, less a third, moves that of none.
 _SIGNALS = np.array([[-1, 1, 0], [0, 0, 1]])
@@ -58,7 +58,7 @@ def pairs_of(task: TextTask, items: Sequence[int] | np.ndarray, history: bool) -
     for item in items:
         above = task.chain(item)[:-1] if history else []
         # Of a chain that was cut, the first text is not the post.
-        post = above[:1] if 1 < len(above) < MAX_TURNS - _TURNS - 1 else []
+        post = above[:1] if 1 < len(above) < MAX_TURNS - TURNS - 1 else []
         pairs.append([texts[item], targets[item], *(texts[n] for n in post + above[-1:])])
     return pairs
 
@@ -67,7 +67,7 @@ def earlier_turns(task: TextTask, items: Sequence[int] | np.ndarray) -> list[Ear
     """A turn that has another target than the item is left out."""
     authors, targets, found = task.texts.author.tolist(), task.texts.target.tolist(), []
     for item in items:
-        above = [n for n in task.chain(item)[-_TURNS - 1 : -1] if targets[n] == targets[item]]
+        above = [n for n in task.chain(item)[-TURNS - 1 : -1] if targets[n] == targets[item]]
         own = [n for n in above if authors[n] == authors[item] != UNKNOWN_AUTHOR]
         found.append(Earlier([n for n in above if n not in own], own))
     return found
