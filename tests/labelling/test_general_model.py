@@ -96,13 +96,21 @@ def test_a_reply_keeps_a_clear_stance_under_a_parent_with_the_opposite(folder):
 
 
 def test_a_bare_reply_agrees_or_disagrees_with_its_parent(folder):
-    replies = ["Exactly.", "That is wrong.", "Does anyone know a good pizza place?"]
+    replies = ["Exactly.", "You are wrong.", "Does anyone know a good pizza place?"]
     posts = [f"{SAID[stance][0].format('wind farms')} Yes." for stance in SAID]
     rows = pd.DataFrame({"text": posts + 3 * replies, "id": range(12)})
     rows["parent_id"] = pd.array([None] * 3 + [0, 0, 0, 1, 1, 1, 2, 2, 2])
     found = stanceflow.load(cache=folder / "cache").predict(rows, "wind farms")
     expected = ["favor", "against", "none", "against", "favor", "none", "none", "none", "none"]
     assert found.predicted_stance[3:].tolist() == expected
+
+
+def test_a_stance_passes_down_a_run_of_bare_replies(folder):
+    post = f"{SAID['against'][0].format('wind farms')} Yes."
+    texts = [post, "You are wrong.", "Exactly.", "You are wrong."]
+    rows = pd.DataFrame({"text": texts, "id": range(4), "parent_id": pd.array([None, 0, 1, 2])})
+    found = stanceflow.load(cache=folder / "cache").predict(rows[::-1], "wind farms")
+    assert found.predicted_stance[::-1].tolist() == ["against", "favor", "favor", "against"]
 
 
 def test_a_sheet_in_german_is_labelled_by_the_same_backbone(folder, zero_shot):

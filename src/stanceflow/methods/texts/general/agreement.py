@@ -15,7 +15,8 @@ from stanceflow.tasks.texts import TextTask
 
 _TARGET = "agreeing with you"
 _SHORT = 60  # Bytes, which say about as much in any script.
-_CLEAR = 0.7  # The probability from which a side counts as taken.
+_CLEAR = 0.7  # The probability from which a reply's own stance stands.
+_RELATED = 0.65  # From here, four in five short replies of a held-out corpus did agree or disagree.
 _FLIPPED, _NONE = [1, 0, 2], [0, 0, 1]  # Of STANCES.
 
 
@@ -31,10 +32,10 @@ def with_agreement(
     logits, needed = turns.logits(found), turns.needed
     is_short = np.array([len(text.encode()) <= _SHORT for text in texts[needed]], bool)
     follows = (parents[needed] != ROOT) & (targets[parents[needed]] == targets[needed])
-    if not len(asked := needed[is_short & follows & ~_takes_a_side(alone[needed])]):
+    if not len(asked := needed[is_short & follows & (_side(alone[needed]) < _CLEAR)]):
         return logits
     relations = softmax(read([[text, _TARGET] for text in texts[asked]]), axis=1)
-    bare, stances = asked[is_clear := _takes_a_side(relations)], alone.copy()
+    bare, stances = asked[is_clear := _side(relations) >= _RELATED], alone.copy()
     disagrees, agrees, neither = relations[is_clear].T[:, :, None]
     stances[bare] = _NONE
     for _ in range(TURNS):  # A parent may be such a reply too. Each round passes a stance down.
@@ -45,5 +46,6 @@ def with_agreement(
     return logits
 
 
-def _takes_a_side(probabilities: np.ndarray) -> np.ndarray:
-    return np.asarray(probabilities[:, :2].max(axis=1) >= _CLEAR)
+def _side(probabilities: np.ndarray) -> np.ndarray:
+    """The probability of the likelier of against and favor."""
+    return np.asarray(probabilities[:, :2].max(axis=1))
