@@ -39,6 +39,11 @@ def test_a_thread_comes_before_the_sheet():
     assert found(texts, [0, 0, 0, 1, 1, 2]) == ["en", "en", "en", "de", "de", "en"]
 
 
+@pytest.mark.parametrize("other", ["Διαφωνώ απόλυτα", "坚决反对"])
+def test_one_foreign_reply_does_not_change_a_threads_language(other):
+    assert found([ENGLISH, other, "ok", "No."], [0] * 4)[2:] == ["en", "en"]
+
+
 def test_short_rows_are_judged_together():
     assert set(found(["Nein", "Ja", "Unsinn!", "Bin dafür", "Auf keinen Fall"])) == {"de"}
     assert set(found(["no", "yes", "ok", "Ban cars.", "MAGA"])) == {"en"}

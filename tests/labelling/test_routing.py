@@ -127,7 +127,7 @@ def test_a_mixed_sheet_and_a_saved_copy_use_both(folder, config, tmp_path, monke
     assert "large model read 24 texts: 12 in English and 12 in French" in summary
     assert "3 public stance corpora" in summary
     assert "never measured in Turkish. In German and Spanish, its macro-F1 was 41 to 81" in summary
-    assert "poor, and so the labels in Turkish may be" in summary and "An LLM" in summary
+    assert "measured languages, and so its labels in Turkish may be. An LLM" in summary
 
     monkeypatch.setattr(batching, "BATCH_TEXTS", 5)
     copy = pickle.loads(pickle.dumps(stanceflow.load(tmp_path / "out/labels/model.safetensors")))

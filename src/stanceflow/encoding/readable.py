@@ -35,8 +35,8 @@ def check_readable(backbone: Backbone, texts: Iterable[str], declared: str | Non
             "Use an LLM, or train `tfidf` on labelled texts."
             if "multilingual" in stated
             else "The general model, which is the default, reads most languages. With labelled "
-            "texts, train `adapted` or `tfidf`, or swap in a backbone that reads them, as in "
-            f"`backbones: {{{_swap(backbone)}}}`."
+            f"texts in {language}, train `adapted` or `tfidf`. Or swap in a backbone that reads "
+            f"them, as in `backbones: {{{_swap(backbone)}}}`."
         )
         raise UserError(
             f"These texts are in {language}, which {backbone.name} cannot read. {advice} If the "

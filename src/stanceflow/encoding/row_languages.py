@@ -45,7 +45,8 @@ def languages_of(
 
     votes = np.bincount(rows.guess, rows.chance, len(codes()))
     votes[english] += _LIKELY + _ENGLISH_VOTES * (~is_named).sum()
-    around = rows.thread.map(_by_thread(rows[is_english | rows.is_foreign])).fillna(votes.argmax())
+    clear, usual = rows[is_english | rows.is_foreign], int(votes.argmax())
+    around = rows.thread.map(_by_thread(clear, usual)).fillna(usual)
     named = rows[is_named].groupby("guess")["size"].agg(["count", "sum"])
     is_common = (named["count"] >= _COMMON * is_named.sum()) & (named["sum"] >= _ENOUGH_ENGLISH)
     is_likely, is_mixed = rows.chance >= _LIKELY, rows.is_foreign.mean() >= _COMMON
@@ -73,8 +74,9 @@ def _evidence(text: str) -> tuple[int, int, int, bool]:
     return codes().index(guess), int(100 * chances[guess]), size, is_foreign
 
 
-def _by_thread(clear: pd.DataFrame) -> pd.Series:
-    """Each thread's main language, by its clear rows."""
+def _by_thread(clear: pd.DataFrame, usual: int) -> pd.Series:
+    """Each thread's main language, by its clear rows. The sheet's `usual` one wins a close vote."""
     votes = clear.astype({"chance": int}).groupby(["thread", "guess"], as_index=False).chance.sum()
+    votes["chance"] += _LIKELY * (votes.guess == usual)
     main = votes.sort_values("chance", kind="stable").drop_duplicates("thread", keep="last")
     return main.set_index("thread").guess

@@ -22,7 +22,7 @@ class Languages:
 
     def measured(self) -> Iterator[str]:
         for name, reader in self._readers.items():
-            yield f"Its {name} model read {self._texts_of(reader)}."
+            yield f"The {name} model read {self._texts_of(reader)}."
             scores, (measured, others) = reader.scores, self._by_measured(reader)
             for code in measured:
                 own, language = scores[code], name_of(code)
@@ -40,17 +40,18 @@ class Languages:
                 )
 
     def advice(self) -> Iterator[str]:
-        poor: list[str] = []
-        doubtful: list[str] = []
-        for reader in self._readers.values():
+        said = []
+        for name, reader in self._readers.items():
             measured, others = self._by_measured(reader)
-            poor += [name_of(code) for code in measured if _is_poor(reader.scores[code])]
-            doubtful += map(name_of, others) if any(map(_is_poor, reader.scores.values())) else []
-        if poor:
-            yield f"The score in {listed(poor)} is poor."
-        if doubtful:
-            yield f"Some measured scores are poor, and so the labels in {listed(doubtful)} may be."
-        if poor or doubtful:
+            if poor := [name_of(code) for code in measured if _is_poor(reader.scores[code])]:
+                said.append(f"The {name} model's score in {listed(poor)} is poor.")
+            if others and any(map(_is_poor, reader.scores.values())):
+                said.append(
+                    f"The {name} model is poor in some measured languages, and so its labels in "
+                    f"{listed(list(map(name_of, others)))} may be."
+                )
+        if said:
+            yield from said
             yield "An LLM would very likely do better: configure one, and name it as 'model'."
 
     def _by_measured(self, reader: Reader) -> tuple[list[str], list[str]]:
