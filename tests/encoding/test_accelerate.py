@@ -110,13 +110,26 @@ def test_our_deberta_gives_the_states_of_transformers(arithmetic, is_padded):
     torch.manual_seed(0)
     reference, texts = tiny_deberta(), torch.randint(1, 99, (sum(LENGTHS),)).split(LENGTHS)
     expected = torch.cat([reference(text[None])[0][0] for text in texts])
-    ours = deberta.Deberta(reference.to(arithmetic.dtype), 40, arithmetic.int8, is_padded)
+    rounding = int8.Int8Linear if arithmetic.int8 else None
+    ours = deberta.Deberta(reference.to(arithmetic.dtype), 40, rounding, is_padded)
     tokens = padded(texts, 0, 8).flatten() if is_padded else torch.cat(texts)
     found = list(ours.states(tokens, LENGTHS))[-1][tokens > 0]
     is_exact = arithmetic == Precision(torch.float32)
     assert (found - expected).abs().mean() < (1e-5 if is_exact else 0.05) * expected.abs().mean()
     *_, alone = ours.states(texts[2], [17])
     assert (alone - found[80:97]).float().abs().mean() < (1e-5 if is_exact else 0.02)
+
+
+@pytest.mark.skipif(not int8.int8_fits(), reason="This processor has no int8.")
+@torch.no_grad()
+def test_int8_rounds_alike_on_any_processor_and_is_not_upset_by_an_offset(monkeypatch):
+    torch.manual_seed(0)
+    layer, rows, found = torch.nn.Linear(64, 64), torch.randn(32, 64) + 20 * torch.randn(64), []
+    for has_vnni in (True, False):
+        monkeypatch.setattr(int8, "processor_has", lambda *_, has=has_vnni: has)
+        found.append(int8.Int8Linear(layer)(rows))
+    assert torch.equal(*found)
+    assert (found[0] - layer(rows)).abs().mean() < 0.02
 
 
 def test_the_precision_can_be_set(monkeypatch):
@@ -184,6 +197,6 @@ def test_other_layers_that_do_not_fit_give_way(untried, monkeypatch):
     plain, tokens = tiny_deberta(), torch.randint(1, 99, (64, 64))
     expected = plain(tokens)[0]
     place(plain)
-    layers = deberta.deberta_layers(plain, 64, int8=False, padded=False)
+    layers = deberta.deberta_layers(plain, 64, int8=None, padded=False)
     *_, found = layers.states(tokens.flatten(), [64] * 64)
     torch.testing.assert_close(found, expected.flatten(0, 1))

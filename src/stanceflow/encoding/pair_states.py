@@ -1,6 +1,7 @@
 """Pooled hidden states of an NLI model, for pairs of a text and a target."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -10,6 +11,7 @@ from torch import Tensor
 from transformers import AutoConfig, AutoModelForSequenceClassification
 
 from stanceflow.encoding.accelerate.deberta import ALIGNED, deberta_layers
+from stanceflow.encoding.accelerate.int8 import Int8Linear
 from stanceflow.encoding.accelerate.low_rank import merge
 from stanceflow.encoding.adapter import Adapter
 from stanceflow.encoding.backbones import Backbone
@@ -48,8 +50,10 @@ class PairLayers:
         adapter: Adapter,
     ) -> None:
         self._tokens, body = tokens, load_body(backbone, depth, precision.dtype, adapter)
+        # Saved models with no adapter were fitted to the processor's own rounding.
+        int8 = partial(Int8Linear, portable=bool(adapter)) if precision.int8 else None
         with torch.no_grad():
-            self._body = deberta_layers(body, tokens.longest, precision.int8, on_gpu())
+            self._body = deberta_layers(body, tokens.longest, int8, on_gpu())
         self.padded = self._body.padded
         del body  # So that each layer's weights are freed once they are in int8.
         if precision.int8:

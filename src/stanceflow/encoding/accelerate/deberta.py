@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig
 
 from stanceflow.encoding.accelerate.checks import agrees, tiny_deberta
-from stanceflow.encoding.accelerate.int8 import Int8Linear
+from stanceflow.encoding.accelerate.int8 import Rounding
 from stanceflow.encoding.accelerate.linear import use_onednn
 from stanceflow.encoding.backbones import Backbone
 
@@ -36,7 +36,9 @@ def is_deberta_v3(backbone: Backbone) -> bool:
     )
 
 
-def deberta_layers(body: Any, longest: int, int8: bool, padded: bool) -> "Deberta | PlainDeberta":
+def deberta_layers(
+    body: Any, longest: int, int8: Rounding, padded: bool
+) -> "Deberta | PlainDeberta":
     """Take over the weights of transformers' `DebertaV2Model`, for texts of up to `longest`."""
     return Deberta(body, longest, int8, padded) if _fits(padded) else PlainDeberta(body)
 
@@ -56,7 +58,9 @@ class PlainDeberta:
 
 
 class Deberta:
-    def __init__(self, body: Any, longest: int, int8: bool = False, padded: bool = False) -> None:
+    def __init__(
+        self, body: Any, longest: int, int8: Rounding = None, padded: bool = False
+    ) -> None:
         from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
         encoder, self._embeddings, self.padded = body.encoder, body.embeddings, padded
@@ -103,7 +107,7 @@ def _fits(padded: bool) -> bool:
 
 
 class _Layer(nn.Module):
-    def __init__(self, layer: Any, positions: Tensor, rows: Tensor, int8: bool) -> None:
+    def __init__(self, layer: Any, positions: Tensor, rows: Tensor, int8: Rounding) -> None:
         super().__init__()
         attention = layer.attention.self
         self.heads = attention.num_attention_heads
@@ -118,7 +122,7 @@ class _Layer(nn.Module):
         projections = _joined(attention.query_proj, attention.key_proj, attention.value_proj)
         dense = [each.dense for each in (layer.attention.output, layer.intermediate, layer.output)]
         self.project, self.mix, self.widen, self.narrow = (
-            Int8Linear(each) if int8 else each for each in (projections, *dense)
+            int8(each) if int8 else each for each in (projections, *dense)
         )
         self.activation = layer.intermediate.intermediate_act_fn
         self.first_norm, self.second_norm = layer.attention.output.LayerNorm, layer.output.LayerNorm
