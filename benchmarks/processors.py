@@ -1,7 +1,7 @@
 """How far the general model's answers depend on the processor, on COVID-19's test tweets.
 
 Each line is a process of its own. On a processor with AVX-512, the one for AVX2 keeps oneDNN, MKL
-and torch to those instructions, and rounds the weights as it would there. A GPU reads in bfloat16.
+and torch to those instructions. A GPU reads in bfloat16.
 """
 
 import os
@@ -25,13 +25,9 @@ WAYS = {
 }
 
 
-def labelled(held_out: HeldOut, has_only_avx2: bool) -> pd.DataFrame:
-    import torch
-
-    found = {"avx2": True} if has_only_avx2 else torch.cpu.get_capabilities()
+def labelled(held_out: HeldOut) -> pd.DataFrame:
     rows = held_out.rows[held_out.rows.part == "test"]
-    with patch("torch.cpu.get_capabilities", lambda: found):
-        given = held_out.read(rows)[1].argmax(axis=1)
+    given = held_out.read(rows)[1].argmax(axis=1)
     return rows[["target"]].assign(truth=rows.label.map(STANCES.index), given=given)
 
 
@@ -40,7 +36,7 @@ def main() -> None:
     held_out, first = HeldOut.of(ids[0]).without_cache(), None
     for name, variables in WAYS.items():
         with patch.dict(os.environ, variables), get_context("spawn").Pool(1) as pool:
-            rows = pool.apply(labelled, (held_out, "AVX2" in name))
+            rows = pool.apply(labelled, (held_out,))
         first = rows.given if first is None else first
         score = fmean(
             macro_f1(confusion(own.truth.to_numpy(), own.given.to_numpy(), len(STANCES)))
