@@ -22,7 +22,7 @@ from stanceflow.scoring.metrics import confusion, macro_f1
 from stanceflow.sheets.classes import STANCES
 
 TARGET = "Donald Trump"
-HEAD = RESOURCES / "general" / WITHOUT.format(group="politics")
+HEAD = RESOURCES / "general" / WITHOUT.format(group="mtcsd")
 PIPELINE_TEXTS = 30
 
 
