@@ -209,7 +209,10 @@ def test_adapted_keeps_what_the_head_knows_and_learns_what_it_lacks(
     truth = task.labels.copy()
     truth[task.test] = answers.label.map(task.classes.index)
     # Each text's vector is its class, and the head either reads that or ignores it.
-    monkeypatch.setattr(General, "vectors", lambda _, task, items, *__: np.eye(3)[truth[items]])
+    vectors = dict(zip(task.texts.text, np.eye(3)[truth], strict=True))
+    monkeypatch.setattr(
+        General, "vectors", lambda _, pairs, __: np.array([vectors[text] for text, *_ in pairs])
+    )
     head = Linear(4.0 * head_knows * np.eye(3), np.zeros(3))
     monkeypatch.setattr("stanceflow.methods.texts.general.method.fit_head", lambda *_: head)
     if head_knows:  # Too few labels for any classifier to learn three classes from.
