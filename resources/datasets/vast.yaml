@@ -9,7 +9,9 @@ metric: macro_f1
 texts:
   train:
     file: vast/vast_train.zip
-    columns: {text: post, target: new_topic, stance: label} # `text` and `topic` hold token lists.
+    # `topic_str` is worded as the test part's topics are. Where a comment was paired with an unrelated
+    # topic, `new_topic` still has the related one. `text` and `topic` hold token lists.
+    columns: {text: post, target: topic_str, stance: label}
     only: {} # All of it is learnt from, whichever rows are tested.
   validation: vast/raw_val_all_onecol.csv
   test: vast/raw_test_all_onecol.csv

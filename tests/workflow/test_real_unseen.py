@@ -41,3 +41,10 @@ def test_a_release_that_is_only_declared_has_its_published_parts(mirror, name, s
     labels = read_declared(dataset, mirror).labels
     assert labels.part.value_counts()[["train", "validation", "test"]].tolist() == sizes
     assert sorted(labels.label.unique()) == dataset.declared.classes
+
+
+def test_vasts_unrelated_pairs_do_not_repeat_a_pair_that_has_a_side(mirror):
+    corpus = read_declared(text_datasets()["vast.overall"], mirror)
+    rows = pd.concat([corpus.texts, corpus.labels], axis=1).query("part == 'train'")
+    has_side = (rows.label != "none").groupby([rows.text, rows.target]).transform("any")
+    assert has_side[rows.label == "none"].mean() < 0.05
